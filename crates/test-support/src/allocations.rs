@@ -1,0 +1,40 @@
+//! An allocator that counts, for the tests that a warm step allocates nothing.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static COUNT: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The system allocator, with a count for each thread. Install it with `#[global_allocator]`.
+#[derive(Debug)]
+pub struct CountingAllocator;
+
+#[allow(unsafe_code)]
+// SAFETY: every call is passed on to the system allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        COUNT.set(COUNT.get() + 1);
+        // SAFETY: the caller upholds the contract of `alloc`.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller upholds the contract of `dealloc`.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+/// How often this thread allocates during `work`.
+///
+/// # Panics
+/// If [`CountingAllocator`] is not installed, since every count would then be zero.
+pub fn allocations_in(work: impl FnOnce()) -> usize {
+    let probe: usize = COUNT.get();
+    drop(std::hint::black_box(Box::new(0_u8)));
+    let before: usize = COUNT.get();
+    assert!(before > probe, "CountingAllocator is not installed");
+    work();
+    COUNT.get() - before
+}

@@ -1,0 +1,27 @@
+//! What the tests and benchmarks of the Wayfare crates share.
+
+mod allocations;
+mod dice;
+
+pub use allocations::{CountingAllocator, allocations_in};
+pub use dice::Dice;
+
+/// Asserts that two numbers differ by at most `tolerance`.
+#[track_caller]
+pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
+    let (actual, expected): (f64, f64) = (actual.into(), expected.into());
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual} is not within {tolerance} of {expected}"
+    );
+}
+
+/// Asserts that two points lie at most `tolerance` apart.
+#[track_caller]
+pub fn assert_at(actual: impl Into<[f32; 2]>, expected: impl Into<[f32; 2]>, tolerance: f32) {
+    let (actual, expected): ([f32; 2], [f32; 2]) = (actual.into(), expected.into());
+    assert!(
+        (actual[0] - expected[0]).hypot(actual[1] - expected[1]) <= tolerance,
+        "{actual:?} is not within {tolerance} of {expected:?}"
+    );
+}
