@@ -1,0 +1,45 @@
+//! Axis-aligned boxes.
+
+use glam::{DVec2, Vec2};
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The corner with the least x and y.
+    pub min: Vec2,
+    /// The corner with the greatest x and y.
+    pub max: Vec2,
+}
+
+impl Bounds {
+    /// Holds nothing, and is infinitely far from every point.
+    pub(crate) const EMPTY: Self = Self {
+        min: Vec2::INFINITY,
+        max: Vec2::NEG_INFINITY,
+    };
+
+    pub(crate) fn around(points: &[Vec2]) -> Self {
+        points.iter().fold(Self::EMPTY, |all: Self, &point: &Vec2| {
+            all.union(Self {
+                min: point,
+                max: point,
+            })
+        })
+    }
+
+    /// The smallest box that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Vec2::select(other.min.cmplt(self.min), other.min, self.min),
+            max: Vec2::select(other.max.cmpgt(self.max), other.max, self.max),
+        }
+    }
+
+    pub(crate) fn distance_squared(self, point: DVec2) -> f64 {
+        let below: DVec2 = self.min.as_dvec2() - point;
+        let above: DVec2 = point - self.max.as_dvec2();
+        let gap: DVec2 = DVec2::select(below.cmpgt(above), below, above);
+        DVec2::select(gap.cmpgt(DVec2::ZERO), gap, DVec2::ZERO).length_squared()
+    }
+}

@@ -1,0 +1,46 @@
+//! Paths for games: polylines in shared buffers, curves flattened into them, and queries that
+//! never allocate. Results have the same bits on every target.
+//!
+//! ```
+//! use path_core::PathSet;
+//!
+//! let mut paths = PathSet::new();
+//! let id = paths.add([[0.0, 0.0], [100.0, 0.0], [100.0, 50.0]])?;
+//! let road = paths.path(id);
+//!
+//! assert_eq!(road.length(), 150.0);
+//! assert_eq!(road.position_at(120.0).to_array(), [100.0, 20.0]);
+//! assert_eq!(road.distance_to([50.0, 30.0]), 30.0);
+//! # Ok::<(), path_core::PathError>(())
+//! ```
+
+mod bounds;
+mod curve;
+mod error;
+mod hash;
+mod math;
+mod nearest;
+mod path;
+mod pieces;
+mod rooms;
+mod set;
+mod spans;
+mod tree;
+
+pub use bounds::Bounds;
+pub use curve::Curve;
+pub use error::{MAX_COORDINATE, MAX_LENGTH, MAX_WAYPOINTS, PathError};
+pub use glam::{self, Vec2};
+pub use hash::{StateHash, StateHasher};
+pub use nearest::Nearest;
+pub use path::Path;
+pub use set::{PathId, PathSet};
+pub use spans::Span;
+
+/// What the other Wayfare crates share with this one. It is no part of the API and changes in
+/// any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::math::{atan2, pow, sin_cos};
+    pub use crate::pieces::{Line, Mark, Pieces, Track};
+}

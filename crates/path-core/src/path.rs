@@ -1,0 +1,213 @@
+//! A view of one path, and the queries by waypoint and by distance.
+
+use std::fmt;
+
+use glam::{DVec2, Vec2};
+
+use crate::set::{Buffers, Entry};
+use crate::tree::Tree;
+use crate::{Bounds, PathId};
+
+/// A view of one path in a [`PathSet`](crate::PathSet). No query allocates.
+///
+/// Distances are measured along the path from its first waypoint, in the units of its points.
+#[derive(Clone, Copy)]
+pub struct Path<'a> {
+    pub(crate) buffers: &'a Buffers,
+    pub(crate) entry: &'a Entry,
+}
+
+impl<'a> Path<'a> {
+    /// The id under which the set knows this path.
+    #[inline]
+    pub fn id(self) -> PathId {
+        self.entry.id
+    }
+
+    /// Whether a last segment leads back to the first waypoint.
+    #[inline]
+    pub fn is_closed(self) -> bool {
+        self.entry.closed
+    }
+
+    /// The number of waypoints, at least 2.
+    #[inline]
+    pub fn waypoint_count(self) -> usize {
+        self.entry.vertices.len() - usize::from(self.entry.closed)
+    }
+
+    /// Waypoint `index`, counted from 0.
+    ///
+    /// # Panics
+    /// If there is no such waypoint.
+    #[track_caller]
+    pub fn waypoint(self, index: usize) -> Vec2 {
+        self.vertices()[..self.waypoint_count()][index]
+    }
+
+    /// The waypoints, in order.
+    pub fn waypoints(self) -> impl DoubleEndedIterator<Item = Vec2> + ExactSizeIterator + 'a {
+        self.vertices()[..self.waypoint_count()].iter().copied()
+    }
+
+    /// The distance along the path of waypoint `index`.
+    ///
+    /// # Panics
+    /// If there is no such waypoint.
+    #[track_caller]
+    pub fn waypoint_distance(self, index: usize) -> f32 {
+        self.distances()[..self.waypoint_count()][index] as f32
+    }
+
+    /// The number of segments: as many as waypoints if the path is closed, otherwise one fewer.
+    pub fn segment_count(self) -> usize {
+        self.entry.vertices.len() - 1
+    }
+
+    /// The length of the segment that starts at waypoint `index`.
+    ///
+    /// # Panics
+    /// If there is no such segment.
+    #[track_caller]
+    pub fn segment_length(self, index: usize) -> f32 {
+        self.segment(index).delta.length() as f32
+    }
+
+    /// The whole length, with the closing segment of a closed path.
+    pub fn length(self) -> f32 {
+        self.exact_length() as f32
+    }
+
+    /// The first waypoint.
+    pub fn start(self) -> Vec2 {
+        self.vertices()[0]
+    }
+
+    /// Where the path ends: its last waypoint, or its first if it is closed.
+    pub fn end(self) -> Vec2 {
+        self.vertices()[self.segment_count()]
+    }
+
+    /// The smallest box around the path.
+    pub fn bounds(self) -> Bounds {
+        self.tree().bounds(Tree::ROOT)
+    }
+
+    /// The point at a distance along the path. A distance beyond the ends wraps around a closed
+    /// path, and is clamped on an open one.
+    pub fn position_at(self, distance: f32) -> Vec2 {
+        let along: f64 = self.fit(distance);
+        if along >= self.exact_length() {
+            return self.end();
+        }
+        self.segment(self.segment_at(along)).at(along).as_vec2()
+    }
+
+    /// The unit direction of the path at a distance, which is treated as in
+    /// [`position_at`](Self::position_at). On a waypoint it is that of the segment that leaves it.
+    /// A path of no length points along +x.
+    pub fn direction_at(self, distance: f32) -> Vec2 {
+        let along: f64 = match self.fit(distance) {
+            end if self.is_closed() && end >= self.exact_length() => 0.0,
+            along => along,
+        };
+        let delta: DVec2 = self.segment(self.segment_at(along)).delta;
+        if delta == DVec2::ZERO {
+            return Vec2::X;
+        }
+        (delta / delta.length()).as_vec2()
+    }
+
+    /// Brings a distance onto the path. The rounded length means the exact end.
+    fn fit(self, distance: f32) -> f64 {
+        let length: f64 = self.exact_length();
+        if distance == self.length() {
+            length
+        } else if self.is_closed() && length > 0.0 {
+            f64::from(distance).rem_euclid(length)
+        } else {
+            f64::from(distance).clamp(0.0, length)
+        }
+    }
+
+    /// The segment that holds a distance. It has a length, if any segment has.
+    fn segment_at(self, along: f64) -> usize {
+        let length: f64 = self.exact_length();
+        self.distances()[1..].partition_point(|&end: &f64| end <= along && end < length)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn segment(self, index: usize) -> Segment {
+        let start: DVec2 = self.vertices()[index].as_dvec2();
+        Segment {
+            start,
+            delta: self.vertices()[index + 1].as_dvec2() - start,
+            from: self.distances()[index],
+            to: self.distances()[index + 1],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn exact_length(self) -> f64 {
+        self.buffers.distances[self.entry.vertices.end - 1]
+    }
+
+    #[inline]
+    fn vertices(self) -> &'a [Vec2] {
+        &self.buffers.vertices[self.entry.vertices.clone()]
+    }
+
+    #[inline]
+    pub(crate) fn distances(self) -> &'a [f64] {
+        &self.buffers.distances[self.entry.vertices.clone()]
+    }
+
+    pub(crate) fn tree(self) -> Tree<'a> {
+        Tree::new(
+            &self.buffers.boxes[self.entry.boxes.clone()],
+            self.segment_count(),
+        )
+    }
+}
+
+impl fmt::Debug for Path<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Path")
+            .field("id", &self.id())
+            .field("waypoints", &self.waypoint_count())
+            .field("closed", &self.is_closed())
+            .field("length", &self.length())
+            .finish()
+    }
+}
+
+/// One segment, in f64 so that queries lose nothing far from the origin.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment {
+    pub(crate) start: DVec2,
+    pub(crate) delta: DVec2,
+    /// The distance along the path at which it starts.
+    pub(crate) from: f64,
+    /// The distance along the path at which it ends.
+    pub(crate) to: f64,
+}
+
+impl Segment {
+    /// The point at a distance along the path.
+    pub(crate) fn at(self, along: f64) -> DVec2 {
+        if self.to == self.from {
+            return self.start;
+        }
+        self.start + self.delta * ((along - self.from) / (self.to - self.from))
+    }
+
+    /// The distance along the path at which the segment's endless line comes nearest to a point.
+    pub(crate) fn project(self, point: DVec2) -> f64 {
+        if self.to == self.from {
+            return self.from;
+        }
+        self.from + (point - self.start).dot(self.delta) / (self.to - self.from)
+    }
+}

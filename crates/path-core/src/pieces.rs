@@ -1,0 +1,231 @@
+//! Paths as followers read them: cut into pieces that each have a length, and none a great one.
+//!
+//! Piece `i` runs from point `i` to point `i + 1`, so the next piece is always `i + 1`. A path of
+//! `n` pieces is stored forward and then mirrored, each run ending in a NaN point. A kernel that
+//! steps onto a guard piece gets a NaN length and leaves that follower to the scalar code.
+//!
+//! ```text
+//! points   p0  p1  ..  pn  NaN  pn  ..  p1  p0  NaN
+//! pieces     0   ..  n-1 guard    n+2  ..  2n+1 guard
+//! ```
+
+use std::ops::Range;
+
+use glam::{DVec2, Vec2};
+
+use crate::rooms::{Rooms, write};
+use crate::{Path, PathSet};
+
+/// An f32 distance within a piece of this length keeps a speed of 0.05 within 1% at 60 Hz.
+const LONGEST_PIECE: f64 = 256.0;
+/// Nearer points count as one, since the square of their distance would underflow.
+const SHORTEST_PIECE: f32 = 1e-15;
+/// Keeps every index and byte offset of the tables within 32 bits.
+const MOST_POINTS: usize = 1 << 27;
+
+/// A piece's end and unit direction: `[x, y, dx, dy]`.
+pub type Line = [f32; 4];
+
+/// The waypoints that coincide with a piece's start: none where a long segment was cut.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark {
+    /// The lowest of their indices. The end of a closed path counts as one past its last waypoint.
+    pub first: u32,
+    /// How many there are.
+    pub count: u32,
+}
+
+/// The points of one path's pieces, before they enter the tables.
+pub(crate) struct Cut {
+    points: Vec<Vec2>,
+    distances: Vec<f64>,
+    marks: Vec<Mark>,
+}
+
+impl Cut {
+    pub(crate) fn new(vertices: &[Vec2], distances: &[f64]) -> Self {
+        let mut cut: Self = Self {
+            points: vec![vertices[0]],
+            distances: vec![0.0],
+            marks: vec![Mark { first: 0, count: 1 }],
+        };
+        for end in 1..vertices.len() {
+            let start: DVec2 = vertices[end - 1].as_dvec2();
+            let length: f64 = distances[end] - distances[end - 1];
+            let direction: DVec2 = (vertices[end].as_dvec2() - start) / length;
+            // Whole multiples keep the cuts of an axis-aligned segment exact. The last piece is
+            // never a sliver, whose direction would be mostly rounding.
+            let mut along: f64 = 0.0;
+            while length - along > LONGEST_PIECE {
+                let sliver: bool = length - along < 1.5 * LONGEST_PIECE;
+                along += if sliver { 0.5 } else { 1.0 } * LONGEST_PIECE;
+                cut.points.push((start + direction * along).as_vec2());
+                cut.distances.push(distances[end - 1] + along);
+                cut.marks.push(Mark::default());
+            }
+            let last: usize = cut.points.len() - 1;
+            if (vertices[end] - cut.points[last]).length() < SHORTEST_PIECE {
+                cut.marks[last].count += 1;
+            } else {
+                cut.points.push(vertices[end]);
+                cut.distances.push(distances[end]);
+                cut.marks.push(Mark {
+                    first: end as u32,
+                    count: 1,
+                });
+            }
+        }
+        cut
+    }
+
+    fn size(&self) -> usize {
+        2 * (self.points.len() + 1)
+    }
+}
+
+/// The values, a guard, the values backward, and a guard.
+fn mirrored<T: Copy>(values: &[T], guard: T) -> Vec<T> {
+    let forward = values.iter().chain([&guard]);
+    let backward = values.iter().rev().chain([&guard]);
+    forward.chain(backward).copied().collect()
+}
+
+/// The pieces of all paths of a set, one array for each purpose.
+#[derive(Clone, Debug, Default)]
+pub struct Pieces {
+    points: Vec<Vec2>,
+    lines: Vec<Line>,
+    lengths: Vec<f32>,
+    distances: Vec<f64>,
+    marks: Vec<Mark>,
+    owners: Vec<u32>,
+    rooms: Rooms,
+}
+
+impl Pieces {
+    pub(crate) fn has_room_for(&self, cut: &Cut) -> bool {
+        self.rooms.end() + cut.size() <= MOST_POINTS
+    }
+
+    pub(crate) fn insert(&mut self, cut: &Cut, owner: u32) -> Range<usize> {
+        let room: Range<usize> = self.rooms.take(cut.size());
+        let points: Vec<Vec2> = mirrored(&cut.points, Vec2::NAN);
+        let ends = points[1..].iter().chain([&Vec2::NAN]);
+        // The dense kernel works these out again from the points, with the same operations.
+        let (lines, lengths): (Vec<Line>, Vec<f32>) = (points.iter().zip(ends))
+            .map(|(&start, &end): (&Vec2, &Vec2)| {
+                let delta: Vec2 = end - start;
+                let length: f32 = (delta.x * delta.x + delta.y * delta.y).sqrt();
+                ([end.x, end.y, delta.x / length, delta.y / length], length)
+            })
+            .unzip();
+        write(&mut self.points, room.start, &points);
+        write(&mut self.lines, room.start, &lines);
+        write(&mut self.lengths, room.start, &lengths);
+        write(
+            &mut self.distances,
+            room.start,
+            &mirrored(&cut.distances, 0.0),
+        );
+        write(
+            &mut self.marks,
+            room.start,
+            &mirrored(&cut.marks, Mark::default()),
+        );
+        write(&mut self.owners, room.start, &vec![owner; room.len()]);
+        room
+    }
+
+    pub(crate) fn remove(&mut self, room: Range<usize>) {
+        self.owners[room.clone()].fill(u32::MAX);
+        self.rooms.give_back(room);
+    }
+
+    /// Where each piece starts.
+    #[inline]
+    pub fn points(&self) -> &[Vec2] {
+        &self.points
+    }
+
+    /// Each piece's end and direction.
+    #[inline]
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// Each piece's length: NaN for a guard.
+    #[inline]
+    pub fn lengths(&self) -> &[f32] {
+        &self.lengths
+    }
+
+    /// The distance of each piece's start from its path's first waypoint.
+    #[inline]
+    pub fn distances(&self) -> &[f64] {
+        &self.distances
+    }
+
+    /// The waypoints at each piece's start.
+    #[inline]
+    pub fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+}
+
+/// Where one path lies in the piece tables.
+#[derive(Clone, Copy, Debug)]
+pub struct Track<'a> {
+    /// The path.
+    pub path: Path<'a>,
+    /// The tables.
+    pub pieces: &'a Pieces,
+    /// The first piece going forward.
+    pub first: u32,
+    /// The number of pieces in each direction: 0 for a path of no length.
+    pub count: u32,
+    /// The path's length.
+    pub length: f64,
+    /// How many paths had been removed from the set when this one was added.
+    pub born: u64,
+    /// How many have been removed by now.
+    pub removals: u64,
+}
+
+#[doc(hidden)]
+impl<'a> Path<'a> {
+    /// No part of the API.
+    #[inline]
+    pub fn track(self) -> Track<'a> {
+        Track {
+            path: self,
+            pieces: &self.buffers.pieces,
+            first: self.entry.pieces.start as u32,
+            count: (self.entry.pieces.len() / 2 - 2) as u32,
+            length: self.exact_length(),
+            born: self.id().born(),
+            removals: self.buffers.removals,
+        }
+    }
+}
+
+#[doc(hidden)]
+impl PathSet {
+    /// No part of the API.
+    #[inline]
+    pub fn pieces(&self) -> &Pieces {
+        &self.buffers.pieces
+    }
+
+    /// No part of the API.
+    #[inline]
+    pub fn removals(&self) -> u64 {
+        self.buffers.removals
+    }
+
+    /// No part of the API.
+    #[inline]
+    pub fn track_of(&self, piece: u32) -> Option<Track<'_>> {
+        let slot: u32 = *self.buffers.pieces.owners.get(piece as usize)?;
+        self.in_slot(slot).map(Path::track)
+    }
+}

@@ -1,0 +1,55 @@
+//! Hands out ranges of a shared buffer, and takes them back for reuse.
+
+use std::ops::Range;
+
+/// Which ranges of a buffer are free. That follows from the ranges in use, whatever their history.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rooms {
+    /// Sorted, and never touching each other or `end`.
+    holes: Vec<Range<usize>>,
+    end: usize,
+}
+
+impl Rooms {
+    /// Where the last range in use ends.
+    pub(crate) fn end(&self) -> usize {
+        self.end
+    }
+
+    /// Takes the first free range of this size.
+    pub(crate) fn take(&mut self, size: usize) -> Range<usize> {
+        let Some(index) = self.holes.iter().position(|hole| hole.len() >= size) else {
+            self.end += size;
+            return self.end - size..self.end;
+        };
+        let start: usize = self.holes[index].start;
+        self.holes[index].start += size;
+        if self.holes[index].is_empty() {
+            self.holes.remove(index);
+        }
+        start..start + size
+    }
+
+    pub(crate) fn give_back(&mut self, mut room: Range<usize>) {
+        let mut index: usize = self.holes.partition_point(|hole| hole.start < room.start);
+        if index < self.holes.len() && self.holes[index].start == room.end {
+            room.end = self.holes.remove(index).end;
+        }
+        if index > 0 && self.holes[index - 1].end == room.start {
+            index -= 1;
+            room.start = self.holes.remove(index).start;
+        }
+        if room.end == self.end {
+            self.end = room.start;
+        } else {
+            self.holes.insert(index, room);
+        }
+    }
+}
+
+/// Copies `values` into `buffer` from `start` on, where `start` is at most the buffer's length.
+pub(crate) fn write<T: Copy>(buffer: &mut Vec<T>, start: usize, values: &[T]) {
+    let (inside, beyond): (&[T], &[T]) = values.split_at(values.len().min(buffer.len() - start));
+    buffer[start..start + inside.len()].copy_from_slice(inside);
+    buffer.extend_from_slice(beyond);
+}

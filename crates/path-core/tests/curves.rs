@@ -1,0 +1,92 @@
+//! Flattened curves stay within their tolerance of the true ones.
+
+use path_core::{Curve, PathError, PathSet, Vec2};
+use test_support::{Dice, assert_near};
+
+fn assert_within(curve: Curve, tolerance: f32, truth: impl Fn(f32) -> Vec2) {
+    let mut paths = PathSet::new();
+    let id = paths.add(curve.points().unwrap()).unwrap();
+    for i in 0..=200 {
+        let off = paths.path(id).distance_to(truth(i as f32 / 200.0));
+        assert!(off <= tolerance + 1e-3, "{off} at sample {i}");
+    }
+}
+
+fn de_casteljau(points: &[Vec2], t: f32) -> Vec2 {
+    match points {
+        [only] => *only,
+        _ => de_casteljau(&points[..points.len() - 1], t).lerp(de_casteljau(&points[1..], t), t),
+    }
+}
+
+#[test]
+fn beziers_and_arcs_keep_their_tolerance() {
+    let mut dice = Dice::new(3);
+    for _ in 0..40 {
+        let p = [(); 4].map(|()| Vec2::from(dice.point(100.0)));
+        let (tolerance, sweep) = (dice.range(0.01, 2.0), dice.range(-7.0, 7.0));
+        let start = || Curve::new(p[0], tolerance);
+        assert_within(start().cubic_to(p[1], p[2], p[3]), tolerance, |t| {
+            de_casteljau(&p, t)
+        });
+        assert_within(start().quad_to(p[1], p[2]), tolerance, |t| {
+            de_casteljau(&p[..3], t)
+        });
+        assert_within(start().arc(p[1], sweep), tolerance, |t| {
+            p[1] + Vec2::from_angle(sweep * t).rotate(p[0] - p[1])
+        });
+    }
+}
+
+/// The middle part of a centripetal spline, by Barry and Goldman's pyramid.
+fn pyramid(p: [Vec2; 4], u: f32) -> Vec2 {
+    let mut k = [0.0; 4];
+    for i in 1..4 {
+        k[i] = k[i - 1] + p[i].distance(p[i - 1]).sqrt();
+    }
+    let t = k[1] + (k[2] - k[1]) * u;
+    let mix = |a: Vec2, b: Vec2, i: usize, j: usize| a.lerp(b, (t - k[i]) / (k[j] - k[i]));
+    let a = [0, 1, 2].map(|i| mix(p[i], p[i + 1], i, i + 1));
+    mix(mix(a[0], a[1], 0, 2), mix(a[1], a[2], 1, 3), 1, 2)
+}
+
+#[test]
+fn splines_are_centripetal() {
+    let mut dice = Dice::new(4);
+    for _ in 0..20 {
+        let p = [(); 4].map(|()| Vec2::from(dice.point(100.0)));
+        let repeated = [p[0], p[1], p[1], p[2], p[3]];
+        assert_within(Curve::catmull_rom(repeated, 0.05), 0.05, |u| pyramid(p, u));
+        assert_within(Curve::catmull_rom_closed(p, 0.05), 0.05, |u| {
+            pyramid([p[3], p[0], p[1], p[2]], u)
+        });
+    }
+}
+
+#[test]
+fn distance_is_not_the_curve_parameter() {
+    let curve = Curve::new(Vec2::ZERO, 0.1).cubic_to(Vec2::ZERO, Vec2::ZERO, [100.0, 0.0]);
+    let mut paths = PathSet::new();
+    let id = paths.add(curve.points().unwrap()).unwrap();
+    assert_near(paths.path(id).position_at(50.0).x, 50.0, 1e-4);
+}
+
+#[test]
+fn bad_curves_are_refused_at_once() {
+    let arc = |tolerance, sweep| {
+        Curve::new([1e6, 0.0], tolerance)
+            .arc(Vec2::ZERO, sweep)
+            .points()
+    };
+    assert!(matches!(arc(0.0, 1.0), Err(PathError::BadTolerance { .. })));
+    assert!(matches!(
+        arc(1.0, f32::NAN),
+        Err(PathError::NotFinite { index: 1, .. })
+    ));
+    assert_eq!(arc(1e-20, 1.0), Err(PathError::TooManyPoints));
+    let lone = Curve::catmull_rom([Vec2::ZERO], 1.0).points();
+    assert!(matches!(
+        lone,
+        Err(PathError::TooFewPoints { count: 1, .. })
+    ));
+}
