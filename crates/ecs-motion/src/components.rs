@@ -21,6 +21,13 @@ pub struct Position(pub Vec2);
 pub struct PreviousPosition(pub Vec2);
 
 impl PreviousPosition {
+    #[inline]
+    pub(crate) fn remember(previous: &mut [Self], positions: &[Position]) {
+        for (previous, position) in previous.iter_mut().zip(positions) {
+            previous.0 = position.0;
+        }
+    }
+
     /// How far the last step moved the entity. Add it to whatever rides on the entity.
     pub fn displacement(self, now: Position) -> Vec2 {
         now.0 - self.0

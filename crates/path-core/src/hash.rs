@@ -68,7 +68,7 @@ impl StateHasher {
 #[macro_export]
 macro_rules! impl_state_hash {
     (@value $field:ident) => { $field };
-    (@value $field:ident $value:expr) => { { let _ = $field; &$value } };
+    (@value $field:ident $value:expr) => { &{ let _ = $field; $value } };
     (@impl $type:ident [$($pattern:tt)*] $($field:ident $(=> $value:expr)?),*) => {
         impl $crate::StateHash for $type {
             #[inline]

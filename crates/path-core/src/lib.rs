@@ -42,5 +42,5 @@ pub use spans::Span;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::math::{atan2, pow, sin_cos};
-    pub use crate::pieces::{Line, Mark, Pieces, Track};
+    pub use crate::pieces::{Line, Mark, Pieces, Track, measure};
 }

@@ -26,6 +26,14 @@ const MOST_POINTS: usize = 1 << 27;
 /// A piece's end and unit direction: `[x, y, dx, dy]`.
 pub type Line = [f32; 4];
 
+/// The line and length of a piece. The dense kernel repeats these operations, bit for bit.
+#[inline]
+pub fn measure(start: [f32; 2], end: [f32; 2]) -> (Line, f32) {
+    let (dx, dy): (f32, f32) = (end[0] - start[0], end[1] - start[1]);
+    let length: f32 = (dx * dx + dy * dy).sqrt();
+    ([end[0], end[1], dx / length, dy / length], length)
+}
+
 /// The waypoints that coincide with a piece's start: none where a long segment was cut.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
@@ -93,7 +101,7 @@ fn mirrored<T: Copy>(values: &[T], guard: T) -> Vec<T> {
 /// The pieces of all paths of a set, one array for each purpose.
 #[derive(Clone, Debug, Default)]
 pub struct Pieces {
-    points: Vec<Vec2>,
+    points: Vec<[f32; 2]>,
     lines: Vec<Line>,
     lengths: Vec<f32>,
     distances: Vec<f64>,
@@ -109,16 +117,20 @@ impl Pieces {
 
     pub(crate) fn insert(&mut self, cut: &Cut, owner: u32) -> Range<usize> {
         let room: Range<usize> = self.rooms.take(cut.size());
-        let points: Vec<Vec2> = mirrored(&cut.points, Vec2::NAN);
-        let ends = points[1..].iter().chain([&Vec2::NAN]);
-        // The dense kernel works these out again from the points, with the same operations.
+        let points: Vec<[f32; 2]> = mirrored(&cut.points, Vec2::NAN)
+            .iter()
+            .map(Vec2::to_array)
+            .collect();
+        let ends = points[1..].iter().chain([&[f32::NAN; 2]]);
         let (lines, lengths): (Vec<Line>, Vec<f32>) = (points.iter().zip(ends))
-            .map(|(&start, &end): (&Vec2, &Vec2)| {
-                let delta: Vec2 = end - start;
-                let length: f32 = (delta.x * delta.x + delta.y * delta.y).sqrt();
-                ([end.x, end.y, delta.x / length, delta.y / length], length)
-            })
+            .map(|(&start, &end)| measure(start, end))
             .unzip();
+        let padded: usize = self.rooms.end().next_power_of_two();
+        if padded > self.lines.len() {
+            self.lines.resize(padded, [f32::NAN; 4]);
+            self.points.resize(padded + 1, [f32::NAN; 2]);
+        }
+
         write(&mut self.points, room.start, &points);
         write(&mut self.lines, room.start, &lines);
         write(&mut self.lengths, room.start, &lengths);
@@ -141,13 +153,14 @@ impl Pieces {
         self.rooms.give_back(room);
     }
 
-    /// Where each piece starts.
+    /// Where each piece starts. It has one entry more than [`lines`](Self::lines), if that has any.
     #[inline]
-    pub fn points(&self) -> &[Vec2] {
+    pub fn points(&self) -> &[[f32; 2]] {
         &self.points
     }
 
-    /// Each piece's end and direction.
+    /// Each piece's end and direction. It is padded to a power of two, so that a kernel can
+    /// mask an index in place of checking it.
     #[inline]
     pub fn lines(&self) -> &[Line] {
         &self.lines

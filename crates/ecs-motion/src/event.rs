@@ -1,0 +1,83 @@
+//! What happened in a step, and the buffer that puts it in order.
+
+use hecs::Entity;
+
+/// Something that happened to an entity during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// To whom it happened.
+    pub entity: Entity,
+    /// When, in seconds from the start of the step.
+    pub time: f32,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// What happened to an entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A follower reached the end of its path, and stays there.
+    Finished,
+    /// A looping follower completed laps. The event's time is that of the last.
+    Lap {
+        /// How many in this step, at most `u32::MAX`.
+        count: u32,
+    },
+    /// A ping-pong follower or a patrol turned around.
+    Turned {
+        /// How often: above 1 only when a step spans whole trips, and at most `u32::MAX`.
+        count: u32,
+    },
+    /// A follower that asked for it reached a waypoint between the ends of its path.
+    Waypoint {
+        /// The waypoint, counted from 0.
+        index: u32,
+    },
+    /// A follower went on to its [`NextPath`](crate::NextPath).
+    Switched,
+    /// A follower's path was removed. It stands still until it is given another.
+    PathLost,
+}
+
+/// Events in the order in which they were pushed, and a sorted index to them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Events {
+    pushed: Vec<Event>,
+    /// The time's bits, which sort as the time does, above the index into `pushed`.
+    order: Vec<u64>,
+}
+
+impl Events {
+    #[inline]
+    pub(crate) fn push(&mut self, entity: Entity, time: f32, kind: EventKind) {
+        self.pushed.push(Event { entity, time, kind });
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.pushed.clear();
+        self.order.clear();
+    }
+
+    /// Sorts by time, then entity, then the order of pushing, so that row order never shows.
+    pub(crate) fn sort(&mut self) {
+        let pushed: &[Event] = &self.pushed;
+        if self.order.len() == pushed.len() {
+            return;
+        }
+        let key = |index: usize| u64::from(pushed[index].time.abs().to_bits()) << 32 | index as u64;
+        self.order.extend((self.order.len()..pushed.len()).map(key));
+        self.order.sort_unstable();
+        for ties in self
+            .order
+            .chunk_by_mut(|a: &u64, b: &u64| a >> 32 == b >> 32)
+        {
+            ties.sort_unstable_by_key(|&key: &u64| (pushed[key as u32 as usize].entity, key));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Event> + Clone {
+        (self.order.iter()).map(|&key: &u64| self.pushed[key as u32 as usize])
+    }
+}

@@ -1,0 +1,12 @@
+//! Followers on paths.
+
+mod component;
+mod kernel;
+mod state;
+mod system;
+mod walk;
+
+pub use component::{Follow, Mode, NextPath};
+pub(crate) use kernel::Scratch;
+pub(crate) use system::run;
+pub use walk::Pose;

@@ -1,0 +1,10 @@
+//! The behaviours of ecs-motion, through its public API.
+
+mod follow;
+mod follow_cases;
+mod follow_model;
+mod rig;
+mod step;
+
+#[global_allocator]
+static ALLOCATOR: test_support::CountingAllocator = test_support::CountingAllocator;
