@@ -1,0 +1,12 @@
+//! Wayfare's workloads and their baselines, shared by the criterion suites and the table.
+
+pub mod follow;
+pub mod plain;
+mod timing;
+
+pub use timing::{Comparison, Tick, compare, suite};
+
+/// The time step of every workload, in seconds.
+pub const DT: f32 = 1.0 / 60.0;
+/// The numbers of entities.
+pub const SIZES: [usize; 4] = [1_000, 10_000, 100_000, 1_000_000];
