@@ -1,7 +1,9 @@
 //! Wayfare's workloads and their baselines, shared by the criterion suites and the table.
 
 pub mod follow;
+pub mod patrols;
 pub mod plain;
+pub mod swarm;
 mod timing;
 
 pub use timing::{Comparison, Tick, compare, suite};

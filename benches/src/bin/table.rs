@@ -3,7 +3,8 @@
 //! Arguments pick rows by a word of their name and columns by their size: `table roads 10000`.
 
 use benches::follow::{CURVES, ROADS, ours};
-use benches::{Comparison, SIZES, Tick, compare, plain};
+use benches::{Comparison, SIZES, Tick, compare, patrols, plain, swarm};
+use ecs_motion::Motion;
 
 /// A name, the workload and its baseline.
 type Row = (&'static str, fn(usize) -> Tick, fn(usize) -> Tick);
@@ -19,6 +20,12 @@ const ROWS: &[Row] = &[
         |count| ours(CURVES, count),
         |count| plain::port(CURVES, count),
     ),
+    (
+        "swarm",
+        |count| swarm::ours(Motion::new(), count),
+        swarm::with_angles,
+    ),
+    ("patrols", patrols::ours, |count| plain::port(ROADS, count)),
 ];
 
 fn main() {

@@ -30,6 +30,13 @@ pub fn finite_point(point: impl Into<Vec2>, what: &str) -> Vec2 {
     point
 }
 
+/// Passes on a finite width and height of at least zero.
+#[track_caller]
+pub(crate) fn not_negative_size(size: impl Into<Vec2>, what: &str) -> Vec2 {
+    let size: Vec2 = size.into();
+    Vec2::new(not_negative(size.x, what), not_negative(size.y, what))
+}
+
 /// Normalises a finite vector that is not zero.
 #[inline]
 #[track_caller]

@@ -48,7 +48,7 @@ macro_rules! columns {
             #[inline(always)]
             fn take_front(&mut self, rows: usize) -> Self {
                 Self {
-                    $($field: self.$field.take_front(rows),)*
+                    $($field: $crate::columns::Column::take_front(&mut self.$field, rows),)*
                 }
             }
         }

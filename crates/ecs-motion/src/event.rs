@@ -39,6 +39,23 @@ pub enum EventKind {
     Switched,
     /// A follower's path was removed. It stands still until it is given another.
     PathLost,
+    /// A step found an entity newly within the radius of its [`Goal`](crate::Goal). The time is 0.
+    Arrived,
+    /// A goal's target entity has gone. The time is 0.
+    TargetLost,
+    /// A [`Lifetime`](crate::Lifetime) has run out.
+    Expired,
+    /// An entity jumped to the opposite edge of its [`Arena`](crate::Arena).
+    Wrapped,
+    /// An entity bounced off the edge of its arena, once or more.
+    Bounced,
+    /// An entity left an arena that only reports.
+    LeftArena,
+    /// A patrol hit something. A [`Turned`](Self::Turned) follows.
+    Blocked {
+        /// The block, or `None` for a contact that the game reported.
+        block: Option<Entity>,
+    },
 }
 
 /// Events in the order in which they were pushed, and a sorted index to them.

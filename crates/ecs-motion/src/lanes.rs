@@ -4,7 +4,7 @@
 //! portable ones of `fearless_simd` cross the halves, and cost three.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x4, f32x8, f64x2};
+use fearless_simd::{Simd, f32x4, f32x8, f64x2, i32x8, mask32x8, u32x8};
 
 /// The rows that a kernel takes at once.
 pub(crate) const LANES: usize = 8;
@@ -94,4 +94,18 @@ pub(crate) fn join<S: Simd>(simd: S, low: [f32; 4], high: [f32; 4]) -> f32x8<S> 
 pub(crate) fn each<T: Copy, U>(from: [T; LANES], to: impl Fn(T) -> U) -> [U; LANES] {
     let [a, b, c, d, e, f, g, h]: [T; LANES] = from;
     [to(a), to(b), to(c), to(d), to(e), to(f), to(g), to(h)]
+}
+
+/// Eight pairs of numbers in row order: the first four, and the last four.
+pub(crate) type Pairs<S> = [f32x8<S>; 2];
+
+#[inline(always)]
+pub(crate) fn unpack<S: Simd>(pairs: Pairs<S>) -> [[f32; 2]; LANES] {
+    bytemuck::cast([pairs[0].to_array(), pairs[1].to_array()])
+}
+
+/// The lanes whose sign bit is set.
+#[inline(always)]
+pub(crate) fn is_negative<S: Simd>(bits: u32x8<S>) -> mask32x8<S> {
+    bits.bitcast::<i32x8<S>>().simd_lt(0)
 }

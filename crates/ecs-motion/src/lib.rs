@@ -6,23 +6,33 @@ mod components;
 mod error;
 mod event;
 mod follow;
+mod free;
 mod lanes;
+mod lifetime;
 mod motion;
+mod patrol;
 mod rows;
+mod single;
 mod survey;
+mod timer;
 mod workers;
 
 pub use components::{Heading, Position, PreviousPosition, SideOffset};
 pub use error::MotionError;
 pub use event::{Event, EventKind};
 pub use follow::{Follow, Mode, NextPath, Pose};
+pub use free::{
+    Arena, Body, Direction, Edge, Goal, InheritedVelocity, Move2D, Steering, ThrustAlongHeading,
+};
 pub use glam::{self, Vec2};
 pub use hecs::{self, Entity, World};
-pub use motion::Motion;
+pub use lifetime::Lifetime;
+pub use motion::{Motion, System};
 pub use path_core::{
     Bounds, Curve, Nearest, Path, PathError, PathId, PathSet, Span, StateHash, StateHasher,
     impl_state_hash,
 };
+pub use patrol::{Block, Easing, Patrol};
 
 /// What the other Wayfare crates share with this one. It is no part of the API and changes in
 /// any release.
@@ -33,4 +43,5 @@ pub mod internal {
     pub use crate::motion::motion_for_each_instruction_set;
     pub use crate::rows::Rows;
     pub use crate::survey::{declare_mover, other_behaviour};
+    pub use crate::timer::{overdue, time_in_step};
 }

@@ -61,11 +61,6 @@ pub(crate) struct Entities<'a> {
 
 impl Entities<'_> {
     #[inline]
-    pub(crate) fn len(self) -> usize {
-        self.ids.len()
-    }
-
-    #[inline]
     #[allow(unsafe_code)]
     pub(crate) fn get(self, row: usize) -> Entity {
         // SAFETY: the id is in a row of one of this world's archetypes, so it names a live entity.

@@ -3,10 +3,13 @@
 use std::any::TypeId;
 use std::sync::OnceLock;
 
-use hecs::{Archetype, ArchetypeColumnMut, Component, Entity, World};
+use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, Entity, World};
 
 use crate::rows::Rows;
-use crate::{Follow, Heading, MotionError, NextPath, Position, PreviousPosition, SideOffset};
+use crate::{
+    Arena, Block, Direction, Follow, Goal, Heading, InheritedVelocity, Lifetime, MotionError,
+    Move2D, NextPath, Patrol, Position, PreviousPosition, SideOffset, Steering, ThrustAlongHeading,
+};
 
 /// The traffic mover's type, which lives in a crate that depends on this one.
 static MOVER: OnceLock<TypeId> = OnceLock::new();
@@ -67,14 +70,36 @@ parts!(
     Heading,
     SideOffset,
     Follow,
-    NextPath
+    NextPath,
+    Direction,
+    ThrustAlongHeading,
+    Move2D,
+    InheritedVelocity,
+    Steering,
+    Goal,
+    Arena,
+    Lifetime,
+    Patrol,
+    Block
 );
 
 /// An entity may have at most one of these.
-const BEHAVIOURS: [Part; 2] = [Part::Follow, Part::Mover];
+const BEHAVIOURS: [Part; 4] = [Part::Follow, Part::Move2D, Part::Patrol, Part::Mover];
 
 /// A component, and those of which it needs at least one.
-const NEEDS: [(Part, &[Part]); 1] = [(Part::Follow, &[Part::Position])];
+const NEEDS: [(Part, &[Part]); 11] = [
+    (Part::Follow, &[Part::Position]),
+    (Part::Move2D, &[Part::Position]),
+    (Part::Move2D, &[Part::Direction]),
+    (Part::Patrol, &[Part::Position]),
+    (Part::Block, &[Part::Position]),
+    (Part::Steering, &[Part::Heading]),
+    (Part::ThrustAlongHeading, &[Part::Heading]),
+    (Part::ThrustAlongHeading, &[Part::Direction]),
+    (Part::Goal, &[Part::Position]),
+    (Part::Goal, &[Part::Steering, Part::Direction]),
+    (Part::Arena, &[Part::Move2D]),
+];
 
 /// A set of our components.
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,37 +142,47 @@ impl Parts {
     }
 }
 
+/// What was found for one list of component types.
 #[derive(Clone, Debug, Default)]
-struct Finding {
+pub(crate) struct Finding {
     /// A `Motion` may step several worlds, so each finding says which types it was made for.
     types: Vec<TypeId>,
-    parts: Parts,
-    faulty: bool,
+    pub(crate) parts: Parts,
+    pub(crate) faulty: bool,
+}
+
+impl Finding {
+    #[inline]
+    pub(crate) fn update<I: Iterator<Item = TypeId>>(&mut self, types: impl Fn() -> I) {
+        if !types().eq(self.types.iter().copied()) {
+            self.types.clear();
+            self.types.extend(types());
+            self.parts = Parts::of(types());
+            self.faulty = self.parts.check(Entity::DANGLING).is_err();
+        }
+    }
 }
 
 /// What was found for each archetype. It spares small archetypes a lookup for each component.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Survey(Vec<Finding>);
+pub(crate) struct Survey {
+    findings: Vec<Finding>,
+    /// All parts that occur, so that a system with nothing to do costs nothing.
+    present: Parts,
+}
 
 impl Survey {
     /// Brings the findings up to date, and returns the fault of the least faulty entity.
     pub(crate) fn refresh(&mut self, world: &World) -> Result<(), MotionError> {
-        if self.0.len() < world.archetypes().len() {
-            self.0
+        if self.findings.len() < world.archetypes().len() {
+            self.findings
                 .resize_with(world.archetypes().len(), Finding::default);
         }
+        self.present = Parts::default();
         let mut least: Option<(Entity, Parts)> = None;
-        for (rows, finding) in Rows::with_empty(world).zip(&mut self.0) {
-            let archetype: &Archetype = rows.archetype();
-            if !archetype
-                .component_types()
-                .eq(finding.types.iter().copied())
-            {
-                finding.types.clear();
-                finding.types.extend(archetype.component_types());
-                finding.parts = Parts::of(archetype.component_types());
-                finding.faulty = finding.parts.check(Entity::DANGLING).is_err();
-            }
+        for (rows, finding) in Rows::with_empty(world).zip(&mut self.findings) {
+            finding.update(|| rows.archetype().component_types());
+            self.present.0 |= finding.parts.0;
             if finding.faulty {
                 let entities = (0..rows.len()).map(|row: usize| (rows.entity(row), finding.parts));
                 least = entities.chain(least).min_by_key(|&(entity, _)| entity);
@@ -165,7 +200,12 @@ impl Survey {
         let wanted: u32 = wanted
             .iter()
             .fold(0, |set: u32, &part: &Part| set | 1 << part as u32);
-        (Rows::with_empty(world).zip(&self.0))
+        let findings: &[Finding] = if wanted & self.present.0 == 0 {
+            &[]
+        } else {
+            &self.findings
+        };
+        (Rows::with_empty(world).zip(findings))
             .filter(move |(rows, found)| {
                 found.parts.0 & wanted != 0 && !found.faulty && rows.len() > 0
             })
@@ -188,5 +228,18 @@ impl<'a> Table<'a> {
     #[inline]
     pub(crate) fn column<T: Known>(self) -> Option<ArchetypeColumnMut<'a, T>> {
         (self.parts.has(T::PART)).then(|| self.rows.archetype().get::<&mut T>())?
+    }
+
+    /// As [`column`](Self::column), to read only.
+    #[inline]
+    pub(crate) fn read<T: Known>(self) -> Option<ArchetypeColumn<'a, T>> {
+        (self.parts.has(T::PART)).then(|| self.rows.archetype().get::<&T>())?
+    }
+
+    /// The headings, unless a `Steering` has taken them over from the direction of travel.
+    #[inline]
+    pub(crate) fn travel_headings(self) -> Option<ArchetypeColumnMut<'a, Heading>> {
+        self.column::<Heading>()
+            .filter(|_| !self.parts.has(Part::Steering))
     }
 }

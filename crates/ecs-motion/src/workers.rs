@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use crate::columns::Column;
 use crate::event::Events;
 use crate::follow;
+use crate::free::Dampings;
 
 /// What one thread needs.
 #[derive(Clone, Debug)]
@@ -12,6 +13,7 @@ pub(crate) struct Worker {
     pub(crate) level: Level,
     pub(crate) events: Events,
     pub(crate) follow: Box<follow::Scratch>,
+    pub(crate) dampings: Dampings,
 }
 
 /// Hands rows to workers.
@@ -28,18 +30,37 @@ impl Workers {
                 level,
                 events: Events::default(),
                 follow: Box::default(),
+                dampings: Dampings::default(),
             },
         }
     }
 
-    /// Calls `work` on runs of the `rows` rows, which together cover them all.
+    /// Cuts columns of `rows` rows into blocks, and calls `work` on each.
     #[inline]
     pub(crate) fn run<C: Column>(
         &mut self,
-        _rows: usize,
+        rows: usize,
+        block: usize,
         columns: C,
         work: impl Fn(C, &mut Worker) + Sync,
     ) {
-        work(columns, &mut self.main);
+        self.main.run(rows, block, columns, &work);
+    }
+}
+
+impl Worker {
+    #[inline]
+    fn run<C: Column>(
+        &mut self,
+        mut rows: usize,
+        block: usize,
+        mut columns: C,
+        work: &impl Fn(C, &mut Self),
+    ) {
+        while rows > block {
+            work(columns.take_front(block), self);
+            rows -= block;
+        }
+        work(columns, self);
     }
 }

@@ -160,6 +160,17 @@ impl Follow {
         Some((self.0.distance(track) / track.length) as f32)
     }
 
+    /// Its velocity in units a second: zero while it stands.
+    pub fn velocity(&self, paths: &PathSet) -> Option<Vec2> {
+        let moves: bool = self.0.track(paths)?.count > 0 && self.0.pace > 0.0;
+        let heading: Vec2 = { *self }.walk(paths, 0.0, None, |_, _| {})?.heading.0;
+        Some(if moves {
+            heading * self.0.pace
+        } else {
+            Vec2::ZERO
+        })
+    }
+
     /// Where on its path it will be in so many seconds if nothing changes, as a tower needs to aim.
     ///
     /// # Panics

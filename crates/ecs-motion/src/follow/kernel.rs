@@ -7,13 +7,16 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x8, i32x8, mask32x8, u8x64, u32x8};
+use fearless_simd::{Simd, f32x8, mask32x8, u8x64, u32x8};
 use glam::Vec2;
 use path_core::internal::{Line, measure};
 
 use super::state::{SCALAR, State, WATCHED, WAYPOINTS};
 use super::walk::FAR;
-use crate::lanes::{LANES, backs, each, evens, fronts, join, odds, swap_middle, zip_high, zip_low};
+use crate::lanes::{
+    LANES, Pairs, backs, each, evens, fronts, is_negative, join, odds, swap_middle, unpack,
+    zip_high, zip_low,
+};
 use crate::{Follow, Heading, Pose, Position, SideOffset};
 
 /// The groups of eight rows in a block. A block's columns stay in the first-level cache.
@@ -160,14 +163,6 @@ fn store_two<S: Simd>(two: f32x8<S>, rows: &mut [Follow; 2]) {
     (rows[0].0, rows[1].0) = (states[0], states[1]);
 }
 
-/// Four vectors of two numbers: the first four rows, and the last four.
-type Pairs<S> = [f32x8<S>; 2];
-
-#[inline(always)]
-fn unpack<S: Simd>(pairs: Pairs<S>) -> [[f32; 2]; LANES] {
-    bytemuck::cast([pairs[0].to_array(), pairs[1].to_array()])
-}
-
 #[inline(always)]
 fn write<S: Simd, const EXTRAS: bool>(
     group: usize,
@@ -189,11 +184,6 @@ fn write<S: Simd, const EXTRAS: bool>(
         }
     }
     *column = positions;
-}
-
-#[inline(always)]
-fn is_negative<S: Simd>(bits: u32x8<S>) -> mask32x8<S> {
-    bits.bitcast::<i32x8<S>>().simd_lt(0)
 }
 
 /// For blocks in which few followers reach the end of their piece: it leaves all that do.

@@ -8,5 +8,5 @@ mod walk;
 
 pub use component::{Follow, Mode, NextPath};
 pub(crate) use kernel::Scratch;
-pub(crate) use system::run;
+pub(crate) use system::{Outputs, run};
 pub use walk::Pose;

@@ -7,7 +7,7 @@ use path_core::internal::Pieces;
 
 use super::kernel::{self, Block, Common, Extras, GROUPS, Scratch};
 use super::state::stamp;
-use crate::columns::{Column, cell, columns};
+use crate::columns::{cell, columns};
 use crate::event::Events;
 use crate::lanes::LANES;
 use crate::rows::Entities;
@@ -30,11 +30,8 @@ impl Outputs<'_> {
     /// Writes a pose. The previous position has been set already, and changes only for a jump.
     #[inline(always)]
     pub(crate) fn write(self, pose: Pose) {
-        let shift = |(point, heading): (Vec2, Heading)| {
-            self.offset
-                .map_or(point, |offset: SideOffset| offset.apply(point, heading))
-        };
-        self.position.0 = shift((pose.position, pose.heading));
+        let shift = |(point, heading): (Vec2, Heading)| shifted(point, heading, self.offset);
+        self.position.0 = shifted(pose.position, pose.heading, self.offset);
         if let Some(heading) = self.heading {
             *heading = pose.heading;
         }
@@ -46,6 +43,11 @@ impl Outputs<'_> {
             previous.0 = self.position.0;
         }
     }
+}
+
+#[inline(always)]
+fn shifted(point: Vec2, heading: Heading, offset: Option<SideOffset>) -> Vec2 {
+    offset.map_or(point, |offset: SideOffset| offset.apply(point, heading))
 }
 
 columns! {
@@ -69,7 +71,7 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
         return;
     };
     let mut previous = table.column::<PreviousPosition>();
-    let mut headings = table.column::<Heading>();
+    let mut headings = table.travel_headings();
     let offsets = table.column::<SideOffset>();
     let mut next = table.column::<NextPath>();
     let columns: Columns<'_> = Columns {
@@ -91,12 +93,10 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
     };
     workers.run(
         table.rows.len(),
+        GROUPS * LANES,
         columns,
-        |mut rest: Columns<'_>, worker: &mut Worker| {
-            while rest.entities.len() > GROUPS * LANES {
-                rest.take_front(GROUPS * LANES).step(paths, &common, worker);
-            }
-            rest.step(paths, &common, worker);
+        |mut block: Columns<'_>, worker: &mut Worker| {
+            block.step(paths, &common, worker);
         },
     );
 }

@@ -3,6 +3,10 @@
 mod follow;
 mod follow_cases;
 mod follow_model;
+mod free;
+mod free_twins;
+mod goals;
+mod patrol;
 mod rig;
 mod step;
 

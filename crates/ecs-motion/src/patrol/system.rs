@@ -1,0 +1,105 @@
+//! The patrol system.
+
+use glam::Vec2;
+use hecs::{Entity, World};
+
+use super::Grid;
+use super::block::{Solid, Sweep};
+use crate::columns::cell;
+use crate::event::Events;
+use crate::survey::{Part, Survey, Table};
+use crate::{Block, EventKind, Heading, Patrol, Position, PreviousPosition};
+
+/// How many patrols of each archetype are looked at to size the grid's cells.
+const SAMPLES: usize = 16;
+
+/// Puts the blocks into the grid, where they stand now, if anything patrols.
+pub(crate) fn read_blocks(grid: &mut Grid, survey: &Survey, world: &World, dt: f32) {
+    if survey.tables(world, &[Part::Patrol]).next().is_none() {
+        return;
+    }
+    let solids = survey
+        .tables(world, &[Part::Block])
+        .flat_map(|table: Table<'_>| {
+            let columns = table.read::<Block>().zip(table.read::<Position>());
+            (0..table.rows.len()).filter_map(move |row: usize| {
+                columns.as_ref().map(|(blocks, positions)| Solid {
+                    center: positions[row].0,
+                    half: blocks[row].half,
+                    entity: table.rows.entity(row),
+                })
+            })
+        });
+    let reaches = survey
+        .tables(world, &[Part::Patrol])
+        .flat_map(|table: Table<'_>| {
+            let patrols = table.read::<Patrol>();
+            (0..table.rows.len())
+                .step_by(table.rows.len().div_ceil(SAMPLES))
+                .filter_map(move |row: usize| {
+                    patrols
+                        .as_ref()
+                        .map(|all| all[row].half.max_element() + all[row].speed * dt)
+                })
+        });
+    grid.build(solids, reaches);
+}
+
+/// One patrolling entity's components.
+pub(crate) struct Patroller<'a> {
+    pub(crate) patrol: &'a mut Patrol,
+    pub(crate) position: &'a mut Position,
+    pub(crate) previous: Option<&'a mut PreviousPosition>,
+    pub(crate) heading: Option<&'a mut Heading>,
+    pub(crate) block: Option<Block>,
+}
+
+impl Patroller<'_> {
+    #[inline]
+    pub(crate) fn step(
+        self,
+        grid: &Grid,
+        dt: f32,
+        entity: impl Fn() -> Entity,
+        report: impl FnMut(EventKind, f32),
+    ) {
+        if let Some(previous) = self.previous {
+            previous.0 = self.patrol.origin(*self.position);
+        }
+        let half: Vec2 = match self.block {
+            Some(block) if self.patrol.half == Vec2::ZERO => block.half,
+            _ => self.patrol.half,
+        };
+        let first_hit = |sweep: Sweep| grid.first_hit(&Sweep { half, ..sweep }, &entity);
+        self.patrol.step(self.position, dt, first_hit, report);
+        if let Some(heading) = self.heading {
+            *heading = self.patrol.heading();
+        }
+    }
+}
+
+/// Steps the patrols of one archetype.
+pub(crate) fn run(table: Table<'_>, grid: &Grid, dt: f32, events: &mut Events) {
+    let (Some(mut patrols), Some(mut positions)) =
+        (table.column::<Patrol>(), table.column::<Position>())
+    else {
+        return;
+    };
+    let (mut previous, mut headings) =
+        (table.column::<PreviousPosition>(), table.travel_headings());
+    let (mut previous, mut headings) = (previous.as_deref_mut(), headings.as_deref_mut());
+    let blocks = table.read::<Block>();
+    for (row, (patrol, position)) in patrols.iter_mut().zip(positions.iter_mut()).enumerate() {
+        let patroller: Patroller<'_> = Patroller {
+            patrol,
+            position,
+            previous: cell(&mut previous, row),
+            heading: cell(&mut headings, row),
+            block: blocks.as_ref().map(|column| column[row]),
+        };
+        let entity = || table.rows.entity(row);
+        patroller.step(grid, dt, entity, |kind, time| {
+            events.push(entity(), time, kind)
+        });
+    }
+}

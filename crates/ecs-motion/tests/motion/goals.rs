@@ -1,0 +1,107 @@
+//! Seek, flee and arrive.
+
+use ecs_motion::EventKind::*;
+use ecs_motion::*;
+use test_support::{Dice, assert_at};
+
+use crate::rig::{Rig, line};
+
+const DT: f32 = 1.0 / 60.0;
+
+fn nosed(rig: &mut Rig, mover: Move2D, degrees_a_second: f32, goal: Goal) -> Entity {
+    let steering = Steering::new().with_turn_rate(degrees_a_second.to_radians());
+    rig.world.spawn((
+        Position::default(),
+        Heading::default(),
+        Direction::default(),
+        ThrustAlongHeading,
+        steering,
+        mover,
+        goal,
+    ))
+}
+
+#[test]
+fn seek_and_flee_open_the_throttle_once() {
+    for (goal, sign) in [
+        (Goal::seek([30.0, 40.0]), 1.0),
+        (Goal::flee([30.0, 40.0]), -1.0),
+    ] {
+        let mut rig = Rig::default();
+        let mover = Move2D::new()
+            .with_max_speed(10.0)
+            .with_instant_acceleration();
+        let e = rig
+            .world
+            .spawn((Position::default(), Direction::default(), mover, goal));
+        rig.step(1.0);
+        rig.get::<Move2D>(e).set_throttle(0.5);
+        rig.step(1.0);
+        assert_at(rig.at(e), [9.0 * sign, 12.0 * sign], 1e-5);
+    }
+}
+
+#[test]
+fn a_slow_turner_does_not_orbit_its_goal() {
+    let fast = Move2D::new().with_max_speed(100.0);
+    for mut mover in [
+        fast,
+        fast.with_acceleration(100.0),
+        fast.with_acceleration(1e4),
+        fast.with_instant_acceleration(),
+    ] {
+        for speed in [0.0, 100.0] {
+            mover.set_velocity([speed, 0.0]);
+            let mut rig = Rig::default();
+            let e = nosed(&mut rig, mover, 90.0, Goal::arrive([0.0, 63.66], 5.0));
+            assert_eq!(rig.steps(8 * 60, DT), [Arrived], "{mover:?}");
+            rig.steps(4 * 60, DT);
+            assert_at(rig.at(e), [0.0, 63.66], 5.0);
+            assert_eq!(rig.get::<Move2D>(e).velocity(), Vec2::ZERO);
+        }
+    }
+}
+
+#[test]
+fn every_kind_of_mover_arrives() {
+    let mut dice = Dice::new(7);
+    let mut rig = Rig::default();
+    for _ in 0..200 {
+        let mut mover = Move2D::new()
+            .with_max_speed(dice.range(20.0, 200.0))
+            .with_acceleration(dice.range(20.0, 400.0))
+            .with_damping([0.0, 0.1, 0.7, 1.0][dice.below(4)]);
+        mover.set_velocity(dice.point(20.0));
+        let goal = Goal::arrive(dice.point(200.0), 4.0);
+        let e = nosed(&mut rig, mover, dice.range(60.0, 600.0), goal);
+        if dice.chance(0.3) {
+            rig.world.remove_one::<ThrustAlongHeading>(e).unwrap();
+        }
+    }
+    rig.steps(90 * 60, DT);
+    for (goal, mover) in rig.world.query_mut::<(&Goal, &Move2D)>() {
+        assert!(goal.has_arrived(), "{mover:?}");
+    }
+}
+
+#[test]
+fn a_target_is_read_where_it_stood_and_its_loss_is_reported_once() {
+    let mut rig = Rig::default();
+    let target = rig.follower(&line(100.0), 10.0, Mode::Once);
+    let turret = (
+        Position(Vec2::new(10.0, 10.0)),
+        Heading::default(),
+        Steering::new(),
+        Goal::seek_entity(target),
+    );
+    let turrets: Vec<_> = rig.world.spawn_batch([turret; 9]).collect();
+    rig.steps(2, 1.0);
+    rig.world.despawn(target).unwrap();
+    assert_eq!(rig.steps(2, 1.0), [TargetLost; 9]);
+    for e in turrets {
+        assert_eq!(
+            (rig.facing(e), rig.get::<Goal>(e).is_lost()),
+            ([0.0, -1.0], true)
+        );
+    }
+}
