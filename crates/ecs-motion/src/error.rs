@@ -39,7 +39,7 @@ pub enum MotionError {
 
 /// Passes on a usable time step, with -0 turned into 0.
 #[inline]
-pub(crate) fn check_dt(dt: f32) -> Result<f32, MotionError> {
+pub fn check_dt(dt: f32) -> Result<f32, MotionError> {
     if dt >= 0.0 && dt.is_finite() {
         Ok(dt.abs())
     } else {

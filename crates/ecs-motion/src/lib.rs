@@ -40,6 +40,7 @@ pub use patrol::{Block, Easing, Patrol};
 pub mod internal {
     pub use crate::check::{finite, finite_point, not_negative, try_unit, unit};
     pub use crate::components::heading_from_unit;
+    pub use crate::error::check_dt;
     pub use crate::motion::motion_for_each_instruction_set;
     pub use crate::rows::Rows;
     pub use crate::survey::{declare_mover, other_behaviour};

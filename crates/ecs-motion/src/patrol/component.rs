@@ -110,6 +110,15 @@ impl Patrol {
         self
     }
 
+    /// With both waypoints moved by an offset.
+    #[must_use]
+    #[track_caller]
+    pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
+        let offset: Vec2 = finite_point(offset, "an offset");
+        (self.from, self.to, self.at) = (self.from + offset, self.to + offset, self.at + offset);
+        self
+    }
+
     /// With this full width and height against blocks. Without one, a patrol that is a
     /// [`Block`](crate::Block) itself has that size.
     #[must_use]

@@ -1,0 +1,205 @@
+//! Where spawned entities start.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use ecs_motion::internal::{finite, finite_point, not_negative};
+use ecs_motion::{Bounds, Heading, Path, PathId, PathSet, StateHash, StateHasher, Vec2};
+
+use crate::{Cursor, Emitter, InitError, Random};
+
+/// Gives each spawned entity its position.
+///
+/// If the spawn has a [`Source`](crate::Source), a shape is in that source's frame: moved to its
+/// position and turned by its heading. A path stays where it is.
+///
+/// Points, lines, rings, arcs and paths spread a batch evenly, unless they are
+/// [`scattered`](Self::scattered). A batch of one stands in the middle, or at the start of a ring
+/// or closed path. Boxes and discs always scatter.
+///
+/// # Panics
+/// Every method panics on a number or point that is not finite, and on a negative radius or size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placer {
+    center: Vec2,
+    shape: Shape,
+    scattered: bool,
+}
+
+/// Around the placer's centre, where it has no points of its own.
+#[derive(Clone, Debug, PartialEq)]
+enum Shape {
+    Emitter,
+    Points(Arc<[Vec2]>),
+    Line(Vec2, Vec2),
+    Ring(f32),
+    Arc { radius: f32, start: f32, sweep: f32 },
+    Rectangle(Vec2),
+    Disc(f32),
+    Path(PathId),
+}
+
+impl Placer {
+    #[track_caller]
+    fn new(center: impl Into<Vec2>, shape: Shape) -> Self {
+        Self {
+            center: finite_point(center, "a placer's point"),
+            shape,
+            scattered: false,
+        }
+    }
+
+    /// At one point.
+    #[track_caller]
+    pub fn point(point: impl Into<Vec2>) -> Self {
+        Self::points([point])
+    }
+
+    /// At each of the points in turn, by spawn number.
+    ///
+    /// # Panics
+    /// If there are none.
+    #[track_caller]
+    pub fn points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        let points: Arc<[Vec2]> = points.into_iter().map(Into::into).collect();
+        assert!(!points.is_empty(), "a placer needs at least one point");
+        let share: f32 = 1.0 / points.len() as f32;
+        let center: Vec2 = points
+            .iter()
+            .fold(Vec2::ZERO, |sum: Vec2, &point: &Vec2| sum + point * share);
+        Self::new(center, Shape::Points(points))
+    }
+
+    /// On the emitter. A spawn with no source then fails.
+    pub fn emitter() -> Self {
+        Self::new(Vec2::ZERO, Shape::Emitter)
+    }
+
+    /// Along a line, ends included.
+    #[track_caller]
+    pub fn line(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
+        let (from, to): (Vec2, Vec2) = (from.into(), to.into());
+        Self::new(from * 0.5 + to * 0.5, Shape::Line(from, to))
+    }
+
+    /// Around a circle, from +x toward +y.
+    #[track_caller]
+    pub fn ring(center: impl Into<Vec2>, radius: f32) -> Self {
+        Self::new(center, Shape::Ring(not_negative(radius, "a radius")))
+    }
+
+    /// Along an arc from the angle `start` through `sweep`, in radians, ends included.
+    #[track_caller]
+    pub fn arc(center: impl Into<Vec2>, radius: f32, start: f32, sweep: f32) -> Self {
+        let shape: Shape = Shape::Arc {
+            radius: not_negative(radius, "a radius"),
+            start: finite(start, "an angle") % TAU,
+            sweep: finite(sweep, "an angle"),
+        };
+        Self::new(center, shape)
+    }
+
+    /// Anywhere in a box of this full width and height.
+    #[track_caller]
+    pub fn rectangle(center: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
+        let size: Vec2 = size.into();
+        Self::new(
+            center,
+            Shape::Rectangle(Vec2::new(
+                not_negative(size.x, "a size"),
+                not_negative(size.y, "a size"),
+            )),
+        )
+    }
+
+    /// Anywhere in a disc, evenly by area.
+    #[track_caller]
+    pub fn disc(center: impl Into<Vec2>, radius: f32) -> Self {
+        Self::new(center, Shape::Disc(not_negative(radius, "a radius")))
+    }
+
+    /// Along a path. To start followers there, use [`FollowPath`](crate::FollowPath).
+    pub fn along_path(path: PathId) -> Self {
+        Self::new(Vec2::ZERO, Shape::Path(path))
+    }
+
+    /// Picks places at random, in place of spreading a batch evenly.
+    #[must_use]
+    pub fn scattered(mut self) -> Self {
+        self.scattered = true;
+        self
+    }
+
+    /// The entity's position, and the middle of the shape.
+    #[inline]
+    pub(crate) fn place(
+        &self,
+        cursor: Cursor,
+        random: &mut Random,
+        paths: &PathSet,
+        emitter: Option<Emitter>,
+    ) -> Result<(Vec2, Vec2), InitError> {
+        let mut share =
+            |closed: bool| share_of(cursor, closed, self.scattered.then_some(&mut *random));
+        let on_circle =
+            |radius: f32, angle: f32| self.center + Heading::from_angle(angle).vector() * radius;
+        let local: Vec2 = match self.shape {
+            Shape::Emitter => emitter.map(|_| Vec2::ZERO).ok_or(InitError::NoEmitter)?,
+            Shape::Points(ref points) if self.scattered => {
+                points[random.below(points.len() as u32) as usize]
+            }
+            Shape::Points(ref points) => points[(cursor.number % points.len() as u64) as usize],
+            Shape::Line(from, to) => from + (to - from) * share(false),
+            Shape::Ring(radius) => on_circle(radius, TAU * share(true)),
+            Shape::Arc {
+                radius,
+                start,
+                sweep,
+            } => on_circle(radius, start + sweep * share(false)),
+            Shape::Rectangle(size) => {
+                self.center + size * (Vec2::new(random.unit(), random.unit()) - 0.5)
+            }
+            Shape::Disc(radius) => self.center + random.in_disc() * radius,
+            Shape::Path(id) => {
+                let path: Path<'_> = paths.get(id).ok_or(InitError::PathRemoved)?;
+                let bounds: Bounds = path.bounds();
+                return Ok((
+                    path.position_at(path.length() * share(path.is_closed())),
+                    (bounds.min + bounds.max) * 0.5,
+                ));
+            }
+        };
+        Ok(emitter.map_or((local, self.center), |frame| {
+            (frame.to_world(local), frame.to_world(self.center))
+        }))
+    }
+}
+
+/// How far along a shape an entity stands, from 0 to 1: at random if there is a generator.
+pub(crate) fn share_of(cursor: Cursor, closed: bool, random: Option<&mut Random>) -> f32 {
+    match random {
+        Some(random) => random.unit(),
+        None if closed => cursor.around(),
+        None => cursor.fraction(),
+    }
+}
+
+impl StateHash for Placer {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        (self.center, self.scattered).hash_state(hasher);
+        match &self.shape {
+            Shape::Emitter => 0_u8.hash_state(hasher),
+            Shape::Points(points) => (1_u8, points).hash_state(hasher),
+            Shape::Line(from, to) => (2_u8, from, to).hash_state(hasher),
+            Shape::Ring(radius) => (3_u8, radius).hash_state(hasher),
+            Shape::Arc {
+                radius,
+                start,
+                sweep,
+            } => (4_u8, radius, start, sweep).hash_state(hasher),
+            Shape::Rectangle(size) => (5_u8, size).hash_state(hasher),
+            Shape::Disc(radius) => (6_u8, radius).hash_state(hasher),
+            Shape::Path(path) => (7_u8, path).hash_state(hasher),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The generator that initializers borrow, and its samplers.
+
+use std::fmt;
+
+use ecs_motion::{StateHasher, Vec2};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
+/// The reference stream of PCG. Generators differ by their hashed state, since neighbouring
+/// streams can correlate.
+const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;
+
+/// A seeded generator (PCG32) whose samples are the same on every target and in every release.
+#[derive(Clone)]
+pub struct Random(Pcg32);
+
+impl Random {
+    /// A generator of its own, as for testing an initializer. Near seeds give unrelated values.
+    pub fn new(seed: u64) -> Self {
+        Self::from_hash(StateHasher::hash(&seed))
+    }
+
+    #[inline]
+    pub(crate) fn from_hash(hash: u64) -> Self {
+        Self(Pcg32::new(hash, STREAM))
+    }
+
+    /// 32 random bits.
+    #[inline]
+    pub fn next_u32(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// A number from 0 up to, but not including, 1.
+    #[inline]
+    pub fn unit(&mut self) -> f32 {
+        (self.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// A number from `low` to `high`.
+    #[inline]
+    pub fn range(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.unit()
+    }
+
+    /// A whole number below `count`, or 0 if that is 0.
+    #[inline]
+    pub fn below(&mut self, count: u32) -> u32 {
+        ((u64::from(self.next_u32()) * u64::from(count)) >> 32) as u32
+    }
+
+    /// True with a probability from 0 to 1.
+    #[inline]
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.unit() < probability
+    }
+
+    /// A point spread evenly over the disc of radius 1, and never its very centre.
+    #[inline]
+    pub fn in_disc(&mut self) -> Vec2 {
+        loop {
+            let point: Vec2 = Vec2::new(self.range(-1.0, 1.0), self.range(-1.0, 1.0));
+            if point.length_squared() <= 1.0 && point != Vec2::ZERO {
+                return point;
+            }
+        }
+    }
+
+    /// A unit vector spread evenly over the circle.
+    #[inline]
+    pub fn direction(&mut self) -> Vec2 {
+        let point: Vec2 = self.in_disc();
+        point / point.length()
+    }
+}
+
+impl fmt::Debug for Random {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Random").finish_non_exhaustive()
+    }
+}

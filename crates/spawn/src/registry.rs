@@ -1,0 +1,283 @@
+//! The spawners of a game, under their names and one seed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use ecs_motion::hecs::EntityBuilder;
+use ecs_motion::internal::check_dt;
+use ecs_motion::{Entity, Motion, PathSet, World, impl_state_hash};
+
+use crate::build::Site;
+use crate::{
+    Admission, Profile, Request, SpawnError, SpawnEvent, SpawnEventKind, Spawned, Spawner,
+    SpawnerId,
+};
+
+/// The spawners of a game, under their names and one seed.
+///
+/// An entity's random values follow from the seed, its spawner's name and its spawn number alone.
+/// Spawners take their turns in an order that their names fix. Two registries that share a world
+/// must not share a name.
+#[derive(Clone, Debug)]
+pub struct Registry {
+    seed: u64,
+    /// Sorted by id.
+    spawners: Vec<Spawner>,
+    scratch: Scratch,
+}
+
+impl_state_hash!(Registry { seed, spawners, scratch => () });
+
+/// Reused buffers. A clone starts with empty ones.
+#[derive(Default)]
+struct Scratch {
+    builder: EntityBuilder,
+    events: Vec<SpawnEvent>,
+    batch: Vec<Entity>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl fmt::Debug for Scratch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Registry {
+    /// No spawners, and the seed 12345.
+    pub fn new() -> Self {
+        Self {
+            seed: 12345,
+            spawners: Vec::new(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// With this seed.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Adds a spawner. Its clock starts with the next step.
+    ///
+    /// # Errors
+    /// If the name is taken, or if waves without end would all be due at once.
+    pub fn add(&mut self, name: &str, profile: Profile) -> Result<SpawnerId, SpawnError> {
+        let Err(index) = self.find(SpawnerId::named(name)) else {
+            return Err(SpawnError::DuplicateName { name: name.into() });
+        };
+        if profile.waves.is_endless_at_once() {
+            return Err(SpawnError::EndlessAtOnce { name: name.into() });
+        }
+        self.spawners
+            .insert(index, Spawner::new(name.into(), Arc::new(profile)));
+        Ok(self.spawners[index].id())
+    }
+
+    /// Removes a spawner with all that it has pending, and leaves its entities alone. Returns
+    /// whether there was one.
+    pub fn remove(&mut self, name: &str) -> bool {
+        self.find(SpawnerId::named(name))
+            .map(|index: usize| self.spawners.remove(index))
+            .is_ok()
+    }
+
+    /// The spawner of this name.
+    pub fn get(&self, name: &str) -> Option<&Spawner> {
+        self.by_id(SpawnerId::named(name))
+    }
+
+    /// The spawner of this name, to move, re-aim or pause.
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut Spawner> {
+        self.find(SpawnerId::named(name))
+            .ok()
+            .map(|index: usize| &mut self.spawners[index])
+    }
+
+    /// The spawner that an event or a tag names.
+    pub fn by_id(&self, id: SpawnerId) -> Option<&Spawner> {
+        self.find(id).ok().map(|index: usize| &self.spawners[index])
+    }
+
+    /// Every spawner, in the order of their turns.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Spawner> {
+        self.spawners.iter()
+    }
+
+    fn find(&self, id: SpawnerId) -> Result<usize, usize> {
+        self.spawners.binary_search_by_key(&id, Spawner::id)
+    }
+
+    /// Runs the waves for `dt` seconds, and replaces the events. Call it after
+    /// [`Motion::step`], with the same `dt`, and read the events of both afterwards.
+    ///
+    /// An entity that is due inside the step is moved through the rest of it, and what happens to
+    /// it joins `motion`'s events. A step of zero spawns what is due now.
+    ///
+    /// # Errors
+    /// A `dt` that is negative or not finite changes nothing. A spawner whose next entity fails
+    /// keeps it pending and is named, after all others have had their turn.
+    pub fn step(
+        &mut self,
+        world: &mut World,
+        paths: &PathSet,
+        motion: &mut Motion,
+        dt: f32,
+    ) -> Result<(), SpawnError> {
+        self.run(world, paths, motion, None, dt)
+    }
+
+    /// As [`step`](Self::step), with each entity offered to an admission, such as a traffic network.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_with(
+        &mut self,
+        world: &mut World,
+        paths: &PathSet,
+        motion: &mut Motion,
+        admission: &mut dyn Admission,
+        dt: f32,
+    ) -> Result<(), SpawnError> {
+        self.run(world, paths, motion, Some(admission), dt)
+    }
+
+    fn run(
+        &mut self,
+        world: &mut World,
+        paths: &PathSet,
+        motion: &mut Motion,
+        admission: Option<&mut dyn Admission>,
+        dt: f32,
+    ) -> Result<(), SpawnError> {
+        let Scratch {
+            builder, events, ..
+        } = &mut self.scratch;
+        events.clear();
+        let dt: f32 = check_dt(dt)?;
+        let mut site: Site<'_, '_> = Site {
+            world,
+            paths,
+            admission,
+            builder,
+            seed: self.seed,
+        };
+        let mut result: Result<(), SpawnError> = Ok(());
+        for spawner in &mut self.spawners {
+            result = result.and(spawner.step(&mut site, dt, events));
+        }
+        // The last two decide only between a wave's clearing and a pooled entity's reuse.
+        events.sort_unstable_by_key(|event| {
+            (
+                event.time.to_bits(),
+                event.entity,
+                event.spawner,
+                event.wave,
+            )
+        });
+        let early = events
+            .iter()
+            .filter(|event| event.kind == SpawnEventKind::Spawned && event.time < dt);
+        let caught_up = motion.catch_up(
+            world,
+            paths,
+            dt,
+            early.map(|event| (event.entity, event.time)),
+        );
+        result.and(caught_up.map_err(SpawnError::from))
+    }
+
+    /// What the last step did: by time, then entity.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = SpawnEvent> + Clone {
+        self.scratch.events.iter().copied()
+    }
+
+    /// Spawns one batch now, whatever the waves and their cap say, and returns its entities. It
+    /// makes no events.
+    ///
+    /// # Errors
+    /// If there is no such spawner, or an entity fails. Those before it stay, and
+    /// [`last_batch`](Self::last_batch) has them.
+    pub fn spawn<'a, 'r, R: Into<Request<'r>>>(
+        &'a mut self,
+        world: &mut World,
+        paths: &PathSet,
+        request: R,
+    ) -> Result<impl ExactSizeIterator<Item = Entity> + use<'a, R>, SpawnError> {
+        let Request {
+            name,
+            count,
+            source,
+            onto,
+            admission,
+        } = request.into();
+        self.scratch.batch.clear();
+        let index: usize = self
+            .find(SpawnerId::named(name))
+            .map_err(|_| SpawnError::UnknownName { name: name.into() })?;
+        let Scratch { builder, batch, .. } = &mut self.scratch;
+        let mut site: Site<'_, '_> = Site {
+            world,
+            paths,
+            admission,
+            builder,
+            seed: self.seed,
+        };
+        self.spawners[index].spawn(&mut site, count, source, onto, batch)?;
+        Ok(self.last_batch())
+    }
+
+    /// The entities of the last call to [`spawn`](Self::spawn).
+    pub fn last_batch(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.scratch.batch.iter().copied()
+    }
+
+    /// Returns every spawner to how it was added, so that the same calls give the same values.
+    /// Their entities stay, but no longer count.
+    pub fn reset(&mut self, world: &mut World) {
+        for tag in world.query_mut::<&mut Spawned>() {
+            tag.counts &= self.find(tag.spawner).is_err();
+        }
+        self.spawners.iter_mut().for_each(Spawner::reset);
+        self.scratch.events.clear();
+    }
+
+    /// As [`reset`](Self::reset), with another seed.
+    pub fn reseed(&mut self, world: &mut World, seed: u64) {
+        self.seed = seed;
+        self.reset(world);
+    }
+
+    /// As [`reset`](Self::reset), and despawns every entity that these spawners have set up.
+    pub fn reset_and_despawn(&mut self, world: &mut World) {
+        let tagged = world.query_mut::<(Entity, &Spawned)>().into_iter();
+        let mut own: Vec<Entity> = tagged
+            .filter(|(_, tag)| self.find(tag.spawner).is_ok())
+            .map(|(entity, _)| entity)
+            .collect();
+        // The order of despawns decides later ids, so it must not follow the rows.
+        own.sort_unstable();
+        for entity in own {
+            world.despawn(entity).expect("it was found just now");
+        }
+        self.reset(world);
+    }
+}

@@ -1,0 +1,333 @@
+//! A profile at work: its clock, its counters and its place in its waves.
+
+use std::sync::Arc;
+
+use ecs_motion::internal::{overdue, time_in_step};
+use ecs_motion::{Entity, StateHasher, World, impl_state_hash};
+
+use crate::build::{Order, Site};
+use crate::census::{ON_DEMAND, OpenWave, count_living, find_witnesses};
+use crate::{
+    Cursor, Emitter, InitError, Placer, Profile, Source, SpawnError, SpawnEvent, SpawnEventKind,
+    Spawned, Wave,
+};
+
+/// Bounds a step's work for any dt: the most entities and waves that one spawner starts in it.
+const MOST_IN_A_STEP: u32 = 1 << 22;
+
+/// Names a spawner in events and tags. It follows from the spawner's name alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpawnerId(u64);
+
+impl_state_hash!(SpawnerId(hash));
+
+impl SpawnerId {
+    /// The id of the spawner with this name.
+    pub fn named(name: &str) -> Self {
+        Self(StateHasher::hash(name))
+    }
+}
+
+/// A [`Profile`] at work in a [`Registry`](crate::Registry).
+#[derive(Clone, Debug)]
+pub struct Spawner {
+    id: SpawnerId,
+    name: Arc<str>,
+    profile: Arc<Profile>,
+    placer: Option<Placer>,
+    source: Option<Source>,
+    paused: bool,
+    /// Its seconds so far. In f64, so that a sum of steps stays exact for days.
+    clock: f64,
+    spawned: u64,
+    wave: u32,
+    /// How many entities of that wave have been spawned.
+    done: u64,
+    /// The time from which that wave's start counts, unless it waits for a clear.
+    since: Option<f64>,
+    open: Vec<OpenWave>,
+}
+
+// Components and initializers are the game's code, not its state.
+impl_state_hash!(Spawner {
+    id, name => (), profile => &profile.waves, placer, source, paused, clock, spawned, wave, done, since, open,
+});
+
+impl Spawner {
+    pub(crate) fn new(name: Arc<str>, profile: Arc<Profile>) -> Self {
+        Self {
+            id: SpawnerId::named(&name),
+            name,
+            placer: profile.placer.clone(),
+            source: profile.source.clone(),
+            profile,
+            paused: false,
+            clock: 0.0,
+            spawned: 0,
+            wave: 0,
+            done: 0,
+            since: Some(0.0),
+            open: Vec::new(),
+        }
+    }
+
+    pub(crate) fn reset(&mut self) {
+        *self = Self::new(self.name.clone(), self.profile.clone());
+    }
+
+    /// Its id.
+    pub fn id(&self) -> SpawnerId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Moves or re-aims it.
+    pub fn set_source(&mut self, source: Source) {
+        self.source = Some(source);
+    }
+
+    /// Replaces its placer.
+    pub fn set_placer(&mut self, placer: Placer) {
+        self.placer = Some(placer);
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Stops its clock and its waves, or lets them go on. It still spawns on demand.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// How many entities it has spawned since the last reset.
+    pub fn spawned(&self) -> u64 {
+        self.spawned
+    }
+
+    /// How many of its entities are alive and [count](Spawned). This reads every tag in the world.
+    pub fn living(&self, world: &World) -> u64 {
+        count_living(world, self.id)
+    }
+
+    /// The wave that it is spawning or waiting for, from 0 through all repeats, if any is left.
+    pub fn wave(&self) -> Option<u32> {
+        self.profile.waves.get(self.wave).map(|_| self.wave)
+    }
+
+    /// Whether all its waves have been spawned and cleared.
+    pub fn is_finished(&self) -> bool {
+        self.wave().is_none() && self.open.is_empty()
+    }
+
+    /// How many entities are due, and could not spawn yet.
+    pub fn pending(&self) -> u64 {
+        let (mut due, mut since): (u64, Option<f64>) = (0, self.since);
+        for serial in (self.wave..u32::MAX).take(MOST_IN_A_STEP as usize) {
+            let Some((wave, from)) = self.profile.waves.get(serial).zip(since) else {
+                break;
+            };
+            if serial > self.wave && wave.after_clear {
+                break;
+            }
+            due = due.saturating_add(wave.due_by(self.clock, from));
+            since = Some(wave.end(from)).filter(|&end: &f64| overdue(self.clock, end).is_some());
+        }
+        due.saturating_sub(self.done)
+    }
+
+    /// Runs its clock, reports cleared waves and spawns what is due.
+    pub(crate) fn step(
+        &mut self,
+        site: &mut Site<'_, '_>,
+        dt: f32,
+        events: &mut Vec<SpawnEvent>,
+    ) -> Result<(), SpawnError> {
+        find_witnesses(site.world, self.id, &mut self.open);
+        for cleared in self.open.extract_if(.., |open| open.witness.is_none()) {
+            events.push(SpawnEvent {
+                entity: cleared.last,
+                time: dt,
+                kind: SpawnEventKind::Cleared,
+                spawner: self.id,
+                wave: cleared.wave,
+            });
+        }
+        if self.paused {
+            return Ok(());
+        }
+        self.clock += f64::from(dt);
+        // An emitter that has gone holds the waves back.
+        let Ok(emitter) = self
+            .source
+            .as_ref()
+            .map(|source| source.emitter(site.world, site.paths))
+            .transpose()
+        else {
+            return Ok(());
+        };
+        let mut budget: u32 = MOST_IN_A_STEP;
+        while let Some(wave) = self.profile.waves.get(self.wave).filter(|_| budget > 0) {
+            budget -= 1;
+            if self.since.is_none() && self.open.is_empty() {
+                self.since = Some(self.clock);
+            }
+            let Some(since) = self.since else { break };
+            let mut run: Run<'_> = Run {
+                wave,
+                since,
+                emitter,
+                dt,
+                budget: &mut budget,
+            };
+            if !self.spawn_due(site, &mut run, events)? {
+                break;
+            }
+            (self.wave, self.done) = (self.wave + 1, 0);
+            let waits: bool = self
+                .profile
+                .waves
+                .get(self.wave)
+                .is_some_and(|next: Wave| next.after_clear);
+            self.since = (!waits).then(|| wave.end(since));
+        }
+        Ok(())
+    }
+
+    /// Spawns what is due of one wave. Returns whether that wave is complete.
+    fn spawn_due(
+        &mut self,
+        site: &mut Site<'_, '_>,
+        run: &mut Run<'_>,
+        events: &mut Vec<SpawnEvent>,
+    ) -> Result<bool, SpawnError> {
+        let mut room: Option<u64> = None;
+        loop {
+            let (due, first, count): (f64, u32, u32) = run.wave.batch_of(self.done, run.since);
+            let Some(late) = overdue(self.clock, due) else {
+                return Ok(false);
+            };
+            let room: &mut u64 = room.get_or_insert_with(|| {
+                run.wave.cap.map_or(u64::MAX, |cap: u64| {
+                    cap.saturating_sub(self.living(site.world))
+                })
+            });
+            let time: f32 = time_in_step(run.dt, late);
+            let seconds: f32 = run.dt - time;
+            let emitter: Option<Emitter> =
+                run.emitter.map(|emitter: Emitter| emitter.before(seconds));
+            for index in first..count {
+                if *room == 0 || *run.budget == 0 {
+                    return Ok(false);
+                }
+                let order: Order<'_> = Order {
+                    emitter,
+                    seconds,
+                    ..self.order(index, count, self.wave, self.source.as_ref())
+                };
+                let Some(entity) = site.build(&order).map_err(|cause| self.failed(cause))? else {
+                    return Ok(false);
+                };
+                events.push(SpawnEvent {
+                    entity,
+                    time,
+                    kind: SpawnEventKind::Spawned,
+                    spawner: self.id,
+                    wave: self.wave,
+                });
+                (self.spawned, self.done) = (self.spawned + 1, self.done + 1);
+                (*room, *run.budget) = (*room - 1, *run.budget - 1);
+                if self.done == run.wave.total() {
+                    self.open.push(OpenWave {
+                        wave: self.wave,
+                        last: entity,
+                        witness: Some((self.spawned - 1, entity)),
+                    });
+                }
+            }
+            if self.done == run.wave.total() {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// Spawns one batch now, into `entities`.
+    pub(crate) fn spawn(
+        &mut self,
+        site: &mut Site<'_, '_>,
+        count: u32,
+        source: Option<&Source>,
+        onto: Option<Entity>,
+        entities: &mut Vec<Entity>,
+    ) -> Result<(), SpawnError> {
+        let found = source
+            .or(self.source.as_ref())
+            .map(|source| source.emitter(site.world, site.paths));
+        let emitter: Option<Emitter> = found.transpose().map_err(|cause| self.failed(cause))?;
+        for index in 0..count {
+            let order: Order<'_> = Order {
+                emitter,
+                onto,
+                ..self.order(index, count, ON_DEMAND, source.or(self.source.as_ref()))
+            };
+            let Some(entity) = site.build(&order).map_err(|cause| self.failed(cause))? else {
+                break;
+            };
+            entities.push(entity);
+            self.spawned += 1;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn order<'a>(
+        &'a self,
+        index: u32,
+        count: u32,
+        wave: u32,
+        source: Option<&'a Source>,
+    ) -> Order<'a> {
+        Order {
+            profile: &self.profile,
+            placer: self.placer.as_ref(),
+            emitter: None,
+            payload: source.and_then(Source::payload),
+            cursor: Cursor {
+                index,
+                count,
+                number: self.spawned,
+                wave: self.wave,
+            },
+            tag: Spawned {
+                spawner: self.id,
+                number: self.spawned,
+                wave,
+                counts: true,
+            },
+            onto: None,
+            seconds: 0.0,
+        }
+    }
+
+    fn failed(&self, cause: InitError) -> SpawnError {
+        SpawnError::Failed {
+            name: self.name.to_string(),
+            number: self.spawned,
+            cause,
+        }
+    }
+}
+
+/// One wave's part of a step.
+struct Run<'a> {
+    wave: Wave,
+    since: f64,
+    emitter: Option<Emitter>,
+    dt: f32,
+    budget: &'a mut u32,
+}

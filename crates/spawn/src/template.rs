@@ -1,0 +1,119 @@
+//! A profile's components, kept as the user's own tuple so that hecs can spawn it at full speed.
+
+use std::any::{Any, TypeId};
+
+use ecs_motion::hecs::{Component, DynamicBundle, EntityBuilder};
+use ecs_motion::{Entity, World};
+
+use crate::{Draft, InitError, Spawned};
+
+/// A tuple of up to 14 components that are `Clone`, for [`Profile::new`](crate::Profile::new).
+pub trait Components: sealed::Tuple {}
+
+impl<T: sealed::Tuple> Components for T {}
+
+pub(crate) mod sealed {
+    use super::{Any, Component, DynamicBundle, Spawned, TypeId};
+
+    /// A tuple's components, by type.
+    pub trait Slots {
+        fn slot(&self, id: TypeId) -> Option<&dyn Any>;
+        fn slot_mut(&mut self, id: TypeId) -> Option<&mut dyn Any>;
+    }
+
+    pub trait Tuple: Slots + Clone + Component {
+        /// The same components, and the tag.
+        fn tagged(self, tag: Spawned) -> impl DynamicBundle;
+    }
+}
+
+macro_rules! tuples {
+    (@one $($name:ident)*) => {
+        #[allow(non_snake_case, unused_variables)]
+        impl<$($name: Component),*> sealed::Slots for ($($name,)*) {
+            fn slot(&self, id: TypeId) -> Option<&dyn Any> {
+                let ($($name,)*) = self;
+                $(if id == TypeId::of::<$name>() { return Some($name); })*
+                None
+            }
+
+            fn slot_mut(&mut self, id: TypeId) -> Option<&mut dyn Any> {
+                let ($($name,)*) = self;
+                $(if id == TypeId::of::<$name>() { return Some($name); })*
+                None
+            }
+        }
+
+        #[allow(non_snake_case)]
+        impl<$($name: Component + Clone),*> sealed::Tuple for ($($name,)*) {
+            fn tagged(self, tag: Spawned) -> impl DynamicBundle {
+                let ($($name,)*) = self;
+                ($($name,)* tag,)
+            }
+        }
+    };
+    () => { tuples!(@one); };
+    ($first:ident $($rest:ident)*) => {
+        tuples!(@one $first $($rest)*);
+        tuples!($($rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L M N);
+
+/// Edits a draft, and says whether it is to enter the world.
+pub(crate) type Edit<'a> = dyn FnMut(&mut Draft<'_>, &World) -> Result<bool, InitError> + 'a;
+
+/// A tuple of components, whatever its type.
+pub(crate) trait Template: Send + Sync {
+    /// Has a copy edited, and only then puts it into the world: as a new entity, or `onto` one.
+    fn instantiate(
+        &self,
+        world: &mut World,
+        added: &mut EntityBuilder,
+        onto: Option<Entity>,
+        tag: Spawned,
+        edit: &mut Edit<'_>,
+    ) -> Result<Option<Entity>, InitError>;
+}
+
+impl<T: Components> Template for T {
+    fn instantiate(
+        &self,
+        world: &mut World,
+        added: &mut EntityBuilder,
+        onto: Option<Entity>,
+        tag: Spawned,
+        edit: &mut Edit<'_>,
+    ) -> Result<Option<Entity>, InitError> {
+        let mut components: T = self.clone();
+        let mut draft: Draft<'_> = Draft::new(&mut components, added);
+        let verdict: Result<bool, InitError> = edit(&mut draft, world);
+        let has_added: bool = draft.has_added();
+        if !matches!(verdict, Ok(true)) {
+            added.clear();
+            return verdict.map(|_| None);
+        }
+        let tagged = components.tagged(tag);
+        if has_added {
+            enter(world, onto, added.add_bundle(tagged).build())
+        } else {
+            enter(world, onto, tagged)
+        }
+    }
+}
+
+#[inline]
+fn enter(
+    world: &mut World,
+    onto: Option<Entity>,
+    bundle: impl DynamicBundle,
+) -> Result<Option<Entity>, InitError> {
+    let Some(entity) = onto else {
+        return Ok(Some(world.spawn(bundle)));
+    };
+    world
+        .insert(entity, bundle)
+        .map(|()| onto)
+        .map_err(|_| InitError::Gone { entity })
+}
