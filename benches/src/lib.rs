@@ -5,6 +5,7 @@ pub mod patrols;
 pub mod plain;
 pub mod swarm;
 mod timing;
+pub mod waves;
 
 pub use timing::{Comparison, Tick, compare, suite};
 

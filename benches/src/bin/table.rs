@@ -3,7 +3,7 @@
 //! Arguments pick rows by a word of their name and columns by their size: `table roads 10000`.
 
 use benches::follow::{CURVES, ROADS, ours};
-use benches::{Comparison, SIZES, Tick, compare, patrols, plain, swarm};
+use benches::{Comparison, SIZES, Tick, compare, patrols, plain, swarm, waves};
 use ecs_motion::Motion;
 
 /// A name, the workload and its baseline.
@@ -24,6 +24,12 @@ const ROWS: &[Row] = &[
         "swarm",
         |count| swarm::ours(Motion::new(), count),
         swarm::with_angles,
+    ),
+    ("waves", |count| waves::ours(count, false), waves::by_hand),
+    (
+        "waves, due inside the step",
+        |count| waves::ours(count, true),
+        waves::by_hand,
     ),
     ("patrols", patrols::ours, |count| plain::port(ROADS, count)),
 ];

@@ -14,6 +14,7 @@ impl Dice {
     }
 
     /// A number from `low` to `high`.
+    #[inline]
     pub fn range(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * ((self.0.next_u32() >> 8) as f32 / (1 << 24) as f32)
     }
@@ -29,6 +30,7 @@ impl Dice {
     }
 
     /// A point whose coordinates lie within `reach` of zero.
+    #[inline]
     pub fn point(&mut self, reach: f32) -> [f32; 2] {
         [self.range(-reach, reach), self.range(-reach, reach)]
     }

@@ -69,6 +69,7 @@ impl Default for Move2D {
 impl Move2D {
     /// At rest with no throttle. The maximum speed is 30, the acceleration 30, the damping 0.1,
     /// and it stops below a speed of 0.01.
+    #[inline]
     pub fn new() -> Self {
         Self {
             velocity: Vec2::ZERO,
@@ -84,6 +85,7 @@ impl Move2D {
     /// As [`set_max_speed`](Self::set_max_speed).
     #[must_use]
     #[track_caller]
+    #[inline]
     pub fn with_max_speed(mut self, speed: f32) -> Self {
         self.set_max_speed(speed);
         self
@@ -132,6 +134,7 @@ impl Move2D {
     /// As [`set_throttle`](Self::set_throttle).
     #[must_use]
     #[track_caller]
+    #[inline]
     pub fn with_throttle(mut self, throttle: f32) -> Self {
         self.set_throttle(throttle);
         self
