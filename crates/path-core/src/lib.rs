@@ -17,6 +17,7 @@
 mod bounds;
 mod curve;
 mod error;
+mod graph;
 mod hash;
 mod math;
 mod nearest;
@@ -31,6 +32,7 @@ pub use bounds::Bounds;
 pub use curve::Curve;
 pub use error::{MAX_COORDINATE, MAX_LENGTH, MAX_WAYPOINTS, PathError};
 pub use glam::{self, Vec2};
+pub use graph::{Cost, Edge, EdgeId, GraphBuilder, GraphError, Node, NodeId, PathGraph, Road};
 pub use hash::{StateHash, StateHasher};
 pub use nearest::Nearest;
 pub use path::Path;
@@ -41,6 +43,7 @@ pub use spans::Span;
 /// any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::graph::Groups;
     pub use crate::math::{atan2, pow, sin_cos};
     pub use crate::pieces::{Line, Mark, Pieces, Track, measure};
 }

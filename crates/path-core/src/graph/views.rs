@@ -1,0 +1,130 @@
+//! Views of one edge and of one node.
+
+use std::fmt;
+
+use glam::Vec2;
+
+use super::{EdgeId, EdgeRecord, NodeId, NodeRecord, PathGraph};
+use crate::Path;
+
+/// A view of one edge of a [`PathGraph`]: a path with a direction of travel.
+///
+/// Distances are measured from the edge's start, in the units of its points.
+#[derive(Clone, Copy)]
+pub struct Edge<'a> {
+    pub(super) graph: &'a PathGraph,
+    pub(super) id: EdgeId,
+}
+
+impl<'a> Edge<'a> {
+    /// The id under which the graph knows this edge.
+    pub fn id(self) -> EdgeId {
+        self.id
+    }
+
+    /// The node that it leaves.
+    pub fn from(self) -> NodeId {
+        self.record().from
+    }
+
+    /// The node that it reaches.
+    pub fn to(self) -> NodeId {
+        self.record().to
+    }
+
+    /// Its length, above zero.
+    pub fn length(self) -> f32 {
+        self.record().length as f32
+    }
+
+    /// Its speed limit in units a second, if it has one.
+    pub fn speed_limit(self) -> Option<f32> {
+        self.record().speed_limit
+    }
+
+    /// The other direction of a two-way road.
+    pub fn opposite(self) -> Option<EdgeId> {
+        self.record().opposite
+    }
+
+    /// The path that it runs along.
+    pub fn path(self) -> Path<'a> {
+        self.graph.tables.paths.path(self.record().path)
+    }
+
+    /// Whether it runs from its path's end to its path's start.
+    pub fn is_reversed(self) -> bool {
+        self.record().reversed
+    }
+
+    /// Its points in the order of travel, both ends included, even where they coincide.
+    pub fn points(self) -> impl DoubleEndedIterator<Item = Vec2> + ExactSizeIterator + 'a {
+        let (path, reversed): (Path<'a>, bool) = (self.path(), self.is_reversed());
+        let last: usize = path.segment_count();
+        (0..last + 1).map(move |step: usize| {
+            let vertex: usize = if reversed { last - step } else { step };
+            path.waypoint(vertex % path.waypoint_count())
+        })
+    }
+
+    /// The point at a distance, which is clamped to the edge.
+    pub fn position_at(self, distance: f32) -> Vec2 {
+        let along: f32 = distance.clamp(0.0, self.length());
+        self.path().position_at(match self.is_reversed() {
+            true => self.length() - along,
+            false => along,
+        })
+    }
+
+    fn record(self) -> &'a EdgeRecord {
+        &self.graph.tables.edges[self.id.index()]
+    }
+}
+
+impl fmt::Debug for Edge<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.id, self.record()).fmt(formatter)
+    }
+}
+
+/// A view of one node of a [`PathGraph`]. At least one edge meets it.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(super) graph: &'a PathGraph,
+    pub(super) id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    /// The id under which the graph knows this node.
+    pub fn id(self) -> NodeId {
+        self.id
+    }
+
+    /// Where its first outgoing edge starts or, if it has none, where its first incoming one ends.
+    pub fn position(self) -> Vec2 {
+        match self.outgoing().next() {
+            Some(edge) => self.graph.edge(edge).position_at(0.0),
+            None => (self.graph.edge(self.record().incoming[0])).position_at(f32::INFINITY),
+        }
+    }
+
+    /// The edges that reach it, in the order in which they were added.
+    pub fn incoming(self) -> impl ExactSizeIterator<Item = EdgeId> + 'a {
+        self.record().incoming.iter().copied()
+    }
+
+    /// The edges that leave it, in the order in which they were added.
+    pub fn outgoing(self) -> impl ExactSizeIterator<Item = EdgeId> + 'a {
+        self.record().outgoing.iter().copied()
+    }
+
+    pub(super) fn record(self) -> &'a NodeRecord {
+        &self.graph.tables.nodes[self.id.index()]
+    }
+}
+
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.id, self.record()).fmt(formatter)
+    }
+}
