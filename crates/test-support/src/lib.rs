@@ -2,9 +2,11 @@
 
 mod allocations;
 mod dice;
+mod spacing;
 
 pub use allocations::{CountingAllocator, allocations_in};
 pub use dice::Dice;
+pub use spacing::{Body, Spacing};
 
 /// Asserts that two numbers differ by at most `tolerance`.
 #[track_caller]
