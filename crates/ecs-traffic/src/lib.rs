@@ -1,0 +1,63 @@
+//! Traffic for hecs entities: carts, cars and conveyor items on linked paths, which queue, merge
+//! and keep their distance. Nobody is ever teleported or dropped to escape a jam, and the same
+//! inputs give the same bits on every target.
+//!
+//! ```
+//! use ecs_motion::{PathSet, World};
+//! use ecs_traffic::{Drive, GraphBuilder, Rules, Traffic, TrafficEventKind};
+//!
+//! let (mut paths, mut builder) = (PathSet::new(), GraphBuilder::new());
+//! let west = builder.add(paths.add([[-100.0, 0.0], [0.0, 0.0]])?);
+//! let south = builder.add(paths.add([[0.0, -100.0], [0.0, 0.0]])?);
+//! let east = builder.add(paths.add([[0.0, 0.0], [100.0, 0.0]])?);
+//! // Radii of up to 5, with a clearance of 2 between bodies.
+//! let mut traffic = Traffic::new(&builder.build(&paths)?, Rules::new(5.0, 2.0))?;
+//!
+//! let mut world = World::new();
+//! let slow = traffic.spawn(&mut world, &Drive::new([west, east], 10.0, 5.0), ())?;
+//! let fast = traffic.spawn(&mut world, &Drive::new([south, east], 11.0, 5.0), ())?;
+//!
+//! let mut arrivals = Vec::new();
+//! while !world.is_empty() {
+//!     traffic.step(&mut world, 1.0 / 60.0)?;
+//!     for event in traffic.events() {
+//!         if event.kind == TrafficEventKind::Arrived {
+//!             arrivals.push(event.entity);
+//!             world.despawn(event.entity)?;
+//!         }
+//!     }
+//! }
+//! assert_eq!(arrivals, [fast, slow]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod car;
+mod drive;
+mod enter;
+mod error;
+mod event;
+mod forks;
+mod gates;
+mod inspect;
+mod mover;
+mod network;
+mod placing;
+mod queues;
+mod rows;
+mod rules;
+mod state;
+mod tick;
+mod traffic;
+mod trip;
+mod units;
+
+pub use drive::{Drive, End};
+pub use error::{EnterError, MAX_SUB_STEPS, NetworkError, TrafficError};
+pub use event::{TrafficEvent, TrafficEventKind};
+pub use forks::Fork;
+pub use gates::Gate;
+pub use mover::Mover;
+pub use network::NetworkWarning;
+pub use path_core::{Cost, EdgeId, GraphBuilder, NodeId, PathGraph, Road};
+pub use rules::{Merge, Rules};
+pub use traffic::Traffic;

@@ -1,0 +1,89 @@
+//! The component that ties an entity to its place in a network.
+
+use ecs_motion::internal::not_negative;
+use path_core::{EdgeId, impl_state_hash};
+
+/// How far a mover has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Phase {
+    #[default]
+    Driving,
+    Blocked,
+    /// It has arrived, and stands at the end of its route.
+    Holding,
+    /// It has arrived, and is no longer in the network.
+    Left,
+}
+
+/// An entity's handle on its place in a [`Traffic`](crate::Traffic), which gives it out.
+///
+/// Despawning the entity or removing this component takes the mover out of the network. What it
+/// reports is as of the last step, and what is set on it counts from the next.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    /// From the network's hash, so that several networks can share a world.
+    pub(crate) network: u32,
+    pub(crate) slot: u32,
+    pub(crate) speed: f32,
+    pub(crate) radius: f32,
+    pub(crate) edge: EdgeId,
+    pub(crate) distance: f32,
+    pub(crate) phase: Phase,
+    pub(crate) paused: bool,
+}
+
+impl_state_hash!(Mover {
+    network, slot, speed, radius, edge, distance, phase => *phase as u8, paused
+});
+
+impl Mover {
+    /// The edge that it is on.
+    pub fn edge(&self) -> EdgeId {
+        self.edge
+    }
+
+    /// How many units it is along its edge. This is negative on the lead-in behind a source that
+    /// lies too near a junction to wait on.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Its radius in units.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The speed that it drives at where nothing slows it, in units a second.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Sets its speed in units a second.
+    ///
+    /// # Panics
+    /// If that is negative or not finite.
+    #[track_caller]
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = not_negative(speed, "a speed");
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Pauses or resumes it. A paused mover keeps its place, and others queue behind it.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Whether a mover, a junction or a gate has brought it to a standstill.
+    pub fn is_blocked(&self) -> bool {
+        self.phase == Phase::Blocked
+    }
+
+    /// Whether it has reached the end of its route.
+    pub fn has_arrived(&self) -> bool {
+        matches!(self.phase, Phase::Holding | Phase::Left)
+    }
+}

@@ -1,0 +1,49 @@
+//! The straight pieces of edges, which turn a mover's place into a point.
+
+use ecs_motion::internal::try_unit;
+use glam::Vec2;
+use path_core::{Edge, EdgeId};
+
+use crate::units::{Milli, to_milli, to_units};
+
+/// A straight part of an edge, at least a thousandth long. 32 bytes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    end: Vec2,
+    pub(crate) direction: Vec2,
+    /// How far along its edge it ends.
+    pub(crate) reach: Milli,
+    pub(crate) edge: EdgeId,
+    /// Whether it ends its edge. If not, the next piece has the next index.
+    pub(crate) last: bool,
+}
+
+impl Piece {
+    /// The point that lies `left` before its end.
+    #[inline]
+    pub(crate) fn point(&self, left: Milli) -> Vec2 {
+        self.end - self.direction * to_units(left)
+    }
+}
+
+/// Appends an edge's pieces, and returns its length.
+pub(super) fn cut(edge: Edge<'_>, pieces: &mut Vec<Piece>) -> Milli {
+    let (mut exact, mut length): (f64, Milli) = (0.0, 0);
+    for (start, end) in edge.points().zip(edge.points().skip(1)) {
+        exact += (end.as_dvec2() - start.as_dvec2()).length();
+        let reach: Milli = to_milli(exact).max(1);
+        if let Some(direction) = try_unit(end - start).filter(|_| reach > length) {
+            pieces.push(Piece {
+                end,
+                direction,
+                reach,
+                edge: edge.id(),
+                last: false,
+            });
+            length = reach;
+        }
+    }
+    let last: &mut Piece = pieces.last_mut().expect("every edge has a length");
+    last.last = true;
+    length
+}

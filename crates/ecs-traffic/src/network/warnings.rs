@@ -1,0 +1,152 @@
+//! Where a network's shape defeats its rules: sharp angles, and too many short lanes.
+
+use std::fmt;
+
+use ecs_motion::internal::try_unit;
+use glam::Vec2;
+use path_core::{Edge, EdgeId, Node, NodeId, PathGraph};
+
+use super::{Junction, Network};
+use crate::units::{Milli, to_milli, to_units};
+
+/// Something that a network's designer may want to change. The network works all the same.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum NetworkWarning {
+    /// Movers of the largest radius can overlap on screen across a bend. More clearance helps.
+    #[non_exhaustive]
+    SharpBend {
+        /// The edge that has the bend, or that ends in it.
+        edge: EdgeId,
+        /// Where the first such bend of the edge is.
+        position: Vec2,
+    },
+    /// Movers of the largest radius can overlap on screen on two branches that meet at a sharp
+    /// angle. [`Rules::with_wide_zones`](crate::Rules::with_wide_zones) helps.
+    #[non_exhaustive]
+    AcuteBranches {
+        /// The node at which they meet.
+        node: NodeId,
+        /// Where it is.
+        position: Vec2,
+    },
+    /// Short lanes fused most of the network, or all of one separate part, into one junction.
+    /// Movers cannot enter there, and pass it in turn. A smaller largest radius helps.
+    #[non_exhaustive]
+    Fused {
+        /// One node of the junction.
+        node: NodeId,
+        /// Where it is.
+        position: Vec2,
+    },
+}
+
+impl fmt::Display for NetworkWarning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, position): (&str, &Vec2) = match self {
+            Self::SharpBend { position, .. } => ("movers can overlap across the bend", position),
+            Self::AcuteBranches { position, .. } => {
+                ("movers can overlap on the branches", position)
+            }
+            Self::Fused { position, .. } => ("short lanes fuse into one great junction", position),
+        };
+        write!(formatter, "{what} at {position}")
+    }
+}
+
+/// The end and the direction of each segment of an edge that has a length.
+fn segments(edge: Edge<'_>) -> impl Iterator<Item = (Vec2, Vec2)> + '_ {
+    (edge.points().zip(edge.points().skip(1)))
+        .filter_map(|(start, end): (Vec2, Vec2)| Some((end, try_unit(end - start)?)))
+}
+
+/// The sine of the sharpest angle between two ways into a node or two ways out: 1 if none is acute.
+fn sharpest_sine(graph: &PathGraph, node: Node<'_>) -> f32 {
+    let ins = node
+        .incoming()
+        .filter_map(|edge: EdgeId| segments(graph.edge(edge)).last());
+    let outs = node
+        .outgoing()
+        .filter_map(|edge: EdgeId| segments(graph.edge(edge)).next());
+    let sides: [Vec<(Vec2, Vec2)>; 2] = [ins.collect(), outs.collect()];
+    let mut least: f32 = 1.0;
+    for side in &sides {
+        for (index, &(_, a)) in side.iter().enumerate() {
+            for &(_, b) in &side[..index] {
+                let sine: f32 = (a.x * b.y - a.y * b.x).abs();
+                if a.dot(b) > 0.0 && sine < least {
+                    least = sine;
+                }
+            }
+        }
+    }
+    least
+}
+
+/// The zone length at which all branches are `max_gap` apart, or `cap` if that is less.
+pub(super) fn zone_length(graph: &PathGraph, max_gap: Milli, cap: Milli) -> Milli {
+    let needed = |node: Node<'_>| {
+        to_milli(f64::from(to_units(max_gap)) / f64::from(sharpest_sine(graph, node))).min(cap)
+    };
+    graph
+        .nodes()
+        .filter(|_| cap > max_gap)
+        .map(needed)
+        .fold(max_gap, Milli::max)
+}
+
+impl Network {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = NetworkWarning> + '_ {
+        let bends = (self.graph.edges()).filter_map(|edge: Edge<'_>| self.sharp_bend(edge));
+        let branches = self.graph.nodes().filter_map(|node: Node<'_>| {
+            let apart: f32 = to_units(self.zone) * sharpest_sine(&self.graph, node);
+            (apart < self.touching()).then(|| NetworkWarning::AcuteBranches {
+                node: node.id(),
+                position: node.position(),
+            })
+        });
+        self.fused().chain(branches).chain(bends)
+    }
+
+    /// The distance under which two of the largest movers overlap by more than rounding.
+    fn touching(&self) -> f32 {
+        2.0 * self.rules.max_radius * 0.999
+    }
+
+    fn sharp_bend(&self, edge: Edge<'_>) -> Option<NetworkWarning> {
+        let last: (Vec2, Vec2) = segments(edge).last()?;
+        let onward = (self.graph.node(edge.to()).outgoing())
+            .filter(|&next: &EdgeId| Some(next) != edge.opposite())
+            .filter_map(|next: EdgeId| Some((last, segments(self.graph.edge(next)).next()?)));
+        // Across a turn, movers a gap apart are gap x cos(turn / 2) apart on screen.
+        let mut turns = segments(edge).zip(segments(edge).skip(1)).chain(onward);
+        let ((position, _), _): ((Vec2, Vec2), (Vec2, Vec2)) = turns.find(|((_, a), (_, b))| {
+            to_units(self.max_gap) * 0.5 * (*a + *b).length() < self.touching()
+        })?;
+        Some(NetworkWarning::SharpBend {
+            edge: edge.id(),
+            position,
+        })
+    }
+
+    fn fused(&self) -> impl Iterator<Item = NetworkWarning> + '_ {
+        let mut interiors: Vec<Option<(NodeId, Milli)>> = vec![None; self.junctions.len()];
+        let mut total: Milli = 0;
+        for lane in &self.lanes {
+            total += lane.length;
+            if lane.interior {
+                interiors[lane.upstream as usize]
+                    .get_or_insert((lane.from, 0))
+                    .1 += lane.length;
+            }
+        }
+        (interiors.into_iter().zip(&self.junctions)).filter_map(
+            move |(interior, junction): (Option<(NodeId, Milli)>, &Junction)| {
+                let (node, length): (NodeId, Milli) = interior?;
+                let cut_off: bool = junction.entries.is_empty() && junction.exit_count == 0;
+                let position: Vec2 = self.graph.node(node).position();
+                (cut_off || 2 * length > total).then_some(NetworkWarning::Fused { node, position })
+            },
+        )
+    }
+}

@@ -1,0 +1,248 @@
+//! Finding a place for a new mover, and putting it there.
+
+use hecs::Entity;
+use path_core::{Edge, EdgeId};
+
+use crate::car::{Car, Home, Seat, Ticket};
+use crate::mover::Phase;
+use crate::network::{Lane, Network, Stretch};
+use crate::state::State;
+use crate::trip::{Trip, Way};
+use crate::units::{FAR, Milli, NONE, slower, to_milli};
+use crate::{Drive, EnterError, Mover};
+
+/// A place on a route: an edge, its index in the route, and a position on its lane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    leg: usize,
+    edge: EdgeId,
+    at: Milli,
+}
+
+impl Network {
+    /// Checks a request, and finds the place from which its movers set out.
+    pub(crate) fn start_of(&self, drive: &Drive) -> Result<Start, EnterError> {
+        self.check_route(&drive.route.edges)?;
+        let (radius, max_radius): (f32, f32) = (drive.radius, self.rules.max_radius);
+        if !(0.001..=max_radius).contains(&radius) {
+            return Err(EnterError::BadRadius { radius, max_radius });
+        }
+        let edge: EdgeId = drive.route.edges[0];
+        let start: Option<Start> = match drive.start {
+            Some(distance) if distance > self.graph.edge(edge).length() + 0.001 => {
+                return Err(EnterError::StartPastEnd { edge, distance });
+            }
+            Some(distance) => self.free_place(0, edge, to_milli(distance), to_milli(distance)),
+            None if drive.route.roams => {
+                let next = |edge: &EdgeId| self.stretch(*edge).next;
+                let mut edges = std::iter::successors(Some(edge), next);
+                edges.find_map(|edge: EdgeId| self.free_place(0, edge, 0, FAR))
+            }
+            None => (drive.route.edges.iter().enumerate())
+                .find_map(|(leg, &edge): (usize, &EdgeId)| self.free_place(leg, edge, 0, FAR)),
+        };
+        start.ok_or(EnterError::InJunction { edge })
+    }
+
+    fn check_route(&self, edges: &[EdgeId]) -> Result<(), EnterError> {
+        let mut before: Option<Edge<'_>> = None;
+        for (index, &edge) in edges.iter().enumerate() {
+            let view: Edge<'_> =
+                (self.graph.get_edge(edge)).ok_or(EnterError::UnknownEdge { index, edge })?;
+            if let Some(previous) = before
+                .filter(|before| before.to() != view.from())
+                .map(Edge::id)
+            {
+                return Err(EnterError::BrokenRoute {
+                    index,
+                    edge,
+                    previous,
+                });
+            }
+            before = Some(view);
+        }
+        before.map(drop).ok_or(EnterError::EmptyRoute)
+    }
+
+    /// The first place outside every junction, from `from` to `to` along an edge.
+    fn free_place(&self, leg: usize, edge: EdgeId, from: Milli, to: Milli) -> Option<Start> {
+        let stretch: &Stretch = self.stretch(edge);
+        let lane: &Lane = self.lane(stretch.lane);
+        let on_lane = |distance: Milli| (stretch.start + distance).min(stretch.end);
+        let at: Milli = match (lane.upstream, on_lane(from)) {
+            // A source that lies within the zone has a lead-in, back to its hold line.
+            (NONE, 0) => lane.hold.min(0),
+            (NONE, at) => at,
+            (_, at) => at.max(self.zone),
+        };
+        (!lane.interior && at <= on_lane(to).min(lane.hold)).then_some(Start { leg, edge, at })
+    }
+}
+
+impl Start {
+    pub(crate) fn lane(self, network: &Network) -> u32 {
+        network.stretch(self.edge).lane
+    }
+}
+
+/// A mover that has a place, and lacks only its entity. It is valid until the state changes.
+#[derive(Debug)]
+pub(crate) struct Newcomer {
+    car: Car,
+    trip: Trip,
+    /// Its index in its lane's queue.
+    index: usize,
+    pub(crate) seat: Seat,
+    pub(crate) mover: Mover,
+}
+
+impl State {
+    /// Finds room for a mover that has had `seconds` to drive from its start. It gets as far as
+    /// others let it, so that the flow from a spawner does not depend on the tick rate.
+    pub(crate) fn find_room(
+        &self,
+        network: &Network,
+        drive: &Drive,
+        start: Start,
+        seconds: f32,
+    ) -> Result<Newcomer, EnterError> {
+        let lane: u32 = start.lane(network);
+        let mut trip: Trip = Trip {
+            serial: self.entered,
+            route: drive.route.clone(),
+            end: drive.end,
+            leg: start.leg,
+            way: Way::ahead(network, &drive.route, start.leg, start.edge),
+            dealt: Vec::new(),
+            waited: 0,
+            home: Home::Lane(lane),
+        };
+        let speed: f32 = slower(drive.speed, network.stretch(start.edge).speed_limit);
+        let mut car: Car = Car {
+            at: start.at + to_milli(f64::from(speed) * f64::from(seconds)),
+            stop: self.gates.stop_on_lane(network, lane, start.at, &trip),
+            radius: to_milli(drive.radius) as i32,
+            slot: self
+                .free_slots
+                .last()
+                .copied()
+                .unwrap_or(self.seats.len() as u32),
+            carry: Car::FIRST_CARRY,
+            goes_on: trip.way.end > network.lane(lane).hold,
+            ..Car::default()
+        };
+        car.at = car
+            .at
+            .min(car.stop)
+            .min(trip.way.end)
+            .min(network.lane(lane).hold);
+        let index: usize = self.fit_between(network, &mut car, start)?;
+        locate(network, &mut car, &mut trip, start.edge);
+        car.speed = slower(drive.speed, network.stretch_of(car.piece).speed_limit);
+
+        let mut seat: Seat = Seat {
+            speed: drive.speed,
+            radius: car.radius,
+            ..Seat::default()
+        };
+        seat.note(&car);
+        let mover: Mover = Mover {
+            network: network.tag(),
+            slot: car.slot,
+            speed: drive.speed,
+            radius: drive.radius,
+            edge: start.edge,
+            distance: 0.0,
+            phase: Phase::Driving,
+            paused: false,
+        };
+        Ok(Newcomer {
+            car,
+            trip,
+            index,
+            seat,
+            mover,
+        })
+    }
+
+    /// Draws a newcomer back behind its leader, at most to its start. Returns its index in the queue.
+    fn fit_between(
+        &self,
+        network: &Network,
+        car: &mut Car,
+        start: Start,
+    ) -> Result<usize, EnterError> {
+        let (id, edge): (u32, EdgeId) = (start.lane(network), start.edge);
+        let (lane, cars): (&Lane, &[Car]) = (network.lane(id), self.cars.get(id));
+        let index: usize = cars.partition_point(|other: &Car| other.at >= start.at);
+        let occupied = |by: &Car| EnterError::Occupied {
+            edge,
+            by: self.entity(by),
+        };
+
+        // A ticket holder heeds nobody on the lane that it leaves, so it must be ahead.
+        let leaving = (self.tickets_at(lane.downstream).iter())
+            .filter(|ticket| ticket.entry == id)
+            .map(|ticket: &Ticket| &ticket.car);
+        for leader in cars[..index].last().into_iter().chain(leaving.clone()) {
+            car.at = car
+                .at
+                .min(leader.tail(network.clearance) - Milli::from(car.radius));
+            if car.at < start.at {
+                return Err(occupied(leader));
+            }
+        }
+        let coming = (self.tickets_at(lane.upstream).iter())
+            .filter(|ticket| ticket.exit == id)
+            .map(|ticket: &Ticket| (&ticket.car, ticket.exit_at));
+        for (follower, origin) in coming.chain(cars.get(index).map(|car: &Car| (car, 0))) {
+            if follower.at - origin + Milli::from(follower.radius) > car.tail(network.clearance) {
+                return Err(occupied(follower));
+            }
+        }
+        // Those that are leaving still take up room, and a cycle could not turn without it.
+        let load: usize = cars.len() + self.coming[id as usize] as usize + leaving.count();
+        if load >= lane.slots as usize {
+            return Err(EnterError::LaneFull { edge });
+        }
+        Ok(index)
+    }
+
+    pub(crate) fn board(&mut self, network: &Network, newcomer: Newcomer, entity: Entity) {
+        let Newcomer {
+            car,
+            mut trip,
+            index,
+            mut seat,
+            ..
+        } = newcomer;
+        if self.free_slots.pop().is_none() {
+            self.seats.push(Seat::default());
+            self.trips.0.push(None);
+        }
+        if trip.route.roams {
+            trip.dealt.reserve_exact(network.longest_way);
+        }
+        seat.entity = Some(entity);
+        self.seats[car.slot as usize] = seat;
+        self.trips.0[car.slot as usize] = Some(trip);
+        self.cars
+            .insert(network.stretch_of(car.piece).lane, index, car);
+        self.entered += 1;
+    }
+}
+
+/// Finds the piece of a newcomer that is on `edge`, or further along its lane.
+fn locate(network: &Network, car: &mut Car, trip: &mut Trip, mut edge: EdgeId) {
+    while car.at > network.stretch(edge).end {
+        let next: Option<EdgeId> = trip.edge_after(network, edge);
+        trip.pass(network, edge);
+        edge = next.expect("a newcomer is not past the end of its route");
+    }
+    let stretch: &Stretch = network.stretch(edge);
+    car.piece = stretch.first_piece;
+    while stretch.start + network.piece(car.piece).reach < car.at {
+        car.piece += 1;
+    }
+    car.mark = stretch.start + network.piece(car.piece).reach;
+}

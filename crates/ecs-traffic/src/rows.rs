@@ -1,0 +1,168 @@
+//! The two passes over the world: reading what the game has changed, and writing the results.
+
+use ecs_motion::internal::{Rows, heading_from_unit, other_behaviour};
+use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
+use glam::Vec2;
+use hecs::{Archetype, Entity, World};
+
+use crate::car::{Home, Seat};
+use crate::mover::Phase;
+use crate::network::{Network, Piece};
+use crate::state::State;
+use crate::units::to_units;
+use crate::{Mover, TrafficError};
+
+/// What the game has done to the movers since the last step. Taking it changes no state, so that
+/// a step can still be refused.
+#[derive(Debug, Default)]
+pub(crate) struct Survey {
+    /// For each slot: whether its entity still has its `Mover`. And how many have.
+    present: Vec<bool>,
+    present_count: usize,
+    /// The slots whose speed has changed, each with the new one.
+    speeds: Vec<(u32, f32)>,
+    pub(crate) top_speed: f32,
+    pub(crate) least_radius: i32,
+    /// The lowest entity that must be left alone.
+    pub(crate) fault: Option<(Entity, TrafficError)>,
+}
+
+/// Why the movers of an archetype cannot be moved, as the error for one of them.
+fn fault_of(archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
+    if let Some(other) = other_behaviour(archetype) {
+        return Some(TrafficError::Conflict { entity, other });
+    }
+    (!archetype.has::<Position>()).then_some(TrafficError::MissingPosition { entity })
+}
+
+impl Survey {
+    pub(crate) fn take(&mut self, world: &World, network: &Network, seats: &[Seat]) {
+        self.present.clear();
+        self.present.resize(seats.len(), false);
+        self.speeds.clear();
+        self.speeds.reserve(seats.len());
+        self.fault = None;
+        let (mut top_speed, mut least_radius, mut count): (f32, i32, usize) = (0.0, i32::MAX, 0);
+        for rows in Rows::of(world) {
+            let Some(movers) = rows.archetype().get::<&Mover>() else {
+                continue;
+            };
+            let faulty: bool = fault_of(rows.archetype(), rows.entity(0)).is_some();
+            for (row, mover) in movers.iter().enumerate() {
+                if mover.network != network.tag() || mover.phase == Phase::Left {
+                    continue;
+                }
+                let entity: Entity = rows.entity(row);
+                let Some(seat) = seat_of(seats, mover, entity) else {
+                    self.blame(entity, TrafficError::StrayMover { entity });
+                    continue;
+                };
+                if faulty && let Some(error) = fault_of(rows.archetype(), entity) {
+                    self.blame(entity, error);
+                }
+                let speed: f32 = if faulty || mover.paused {
+                    0.0
+                } else {
+                    mover.speed
+                };
+                if speed != seat.speed {
+                    self.speeds.push((mover.slot, speed));
+                }
+                self.present[mover.slot as usize] = true;
+                count += 1;
+                top_speed = if speed > top_speed { speed } else { top_speed };
+                least_radius = least_radius.min(seat.radius);
+            }
+        }
+        (self.top_speed, self.least_radius, self.present_count) = (top_speed, least_radius, count);
+    }
+
+    #[cold]
+    fn blame(&mut self, entity: Entity, error: TrafficError) {
+        if self.fault.is_none_or(|(lowest, _)| entity < lowest) {
+            self.fault = Some((entity, error));
+        }
+    }
+
+    /// Sets the new speeds, and takes out the movers that are gone.
+    pub(crate) fn apply(&self, network: &Network, state: &mut State, untidy: &mut Vec<Home>) {
+        for &(slot, speed) in &self.speeds {
+            state.seats[slot as usize].speed = speed;
+            untidy.push(state.trips.of(slot).home);
+        }
+        if self.present_count < state.len() {
+            // In the order of the slots, so that the order of the rows does not decide their reuse.
+            for (&present, slot) in self.present.iter().zip(0..) {
+                if !present && state.seats[slot as usize].entity.is_some() {
+                    untidy.push(state.vacate(slot));
+                }
+            }
+        }
+        state.tidy(network, untidy);
+    }
+}
+
+/// The seat that a mover names, if it is that entity's.
+#[inline]
+fn seat_of<'a>(seats: &'a [Seat], mover: &Mover, entity: Entity) -> Option<&'a Seat> {
+    (seats.get(mover.slot as usize)).filter(|seat| seat.entity == Some(entity))
+}
+
+/// Brings a `Mover` up to date, and returns where it is and which way it faces.
+#[inline]
+pub(crate) fn pose(
+    network: &Network,
+    seat: &Seat,
+    mover: &mut Mover,
+    side: Option<SideOffset>,
+) -> (Vec2, Heading) {
+    let piece: &Piece = network.piece(seat.piece);
+    mover.edge = piece.edge;
+    mover.distance = to_units(piece.reach - seat.left);
+    mover.phase = seat.phase;
+    let (point, heading): (Vec2, Heading) =
+        (piece.point(seat.left), heading_from_unit(piece.direction));
+    (
+        side.map_or(point, |side: SideOffset| side.apply(point, heading)),
+        heading,
+    )
+}
+
+/// Writes every mover's position, and its heading and previous position if it has them.
+pub(crate) fn write_poses(world: &mut World, network: &Network, seats: &[Seat]) {
+    for rows in Rows::of(world) {
+        let archetype: &Archetype = rows.archetype();
+        if !archetype.has::<Mover>() || fault_of(archetype, rows.entity(0)).is_some() {
+            continue;
+        }
+        let (Some(mut movers), Some(mut positions)) = (
+            archetype.get::<&mut Mover>(),
+            archetype.get::<&mut Position>(),
+        ) else {
+            continue;
+        };
+        let mut headings = archetype.get::<&mut Heading>();
+        let mut previous = archetype.get::<&mut PreviousPosition>();
+        let sides = archetype.get::<&SideOffset>();
+        for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
+            if mover.network != network.tag() {
+                continue;
+            }
+            let before: Vec2 = position.0;
+            if mover.phase != Phase::Left {
+                let Some(seat) = seat_of(seats, mover, rows.entity(row)) else {
+                    continue;
+                };
+                let side: Option<SideOffset> = sides.as_ref().map(|sides| sides[row]);
+                let (point, heading): (Vec2, Heading) = pose(network, seat, mover, side);
+                position.0 = point;
+                if let Some(headings) = &mut headings {
+                    headings[row] = heading;
+                }
+            }
+            if let Some(previous) = &mut previous {
+                previous[row].0 = before;
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Moving everyone by their step, and reporting what that brings about.
+
+use hecs::Entity;
+use path_core::EdgeId;
+
+use super::{Scratch, Tick};
+use crate::car::{Car, Pace, Seat};
+use crate::event::Events;
+use crate::gates::Gates;
+use crate::mover::Phase;
+use crate::network::{Network, Piece};
+use crate::state::Trips;
+use crate::trip::Trip;
+use crate::units::{Milli, slower};
+use crate::{End, Gate, TrafficEventKind};
+
+/// A tick, without the queues that are being walked.
+struct Advance<'a> {
+    network: &'a Network,
+    gates: &'a Gates,
+    seats: &'a mut [Seat],
+    trips: &'a mut Trips,
+    scratch: &'a mut Scratch,
+    events: &'a mut Events,
+    pace: Pace,
+    start: f64,
+    seconds: f64,
+}
+
+impl Tick<'_> {
+    pub(super) fn advance_movers(&mut self) {
+        let network: &Network = self.network;
+        let mut advance: Advance<'_> = Advance {
+            network,
+            pace: self.pace(),
+            gates: &self.state.gates,
+            seats: &mut self.state.seats,
+            trips: &mut self.state.trips,
+            scratch: self.scratch,
+            events: self.events,
+            start: self.start,
+            seconds: self.seconds,
+        };
+        for lane in 0..network.lanes.len() as u32 {
+            for car in self.state.cars.get_mut(lane) {
+                advance.take_step(car);
+            }
+        }
+        for junction in 0..network.junctions.len() as u32 {
+            let mut releases: bool = false;
+            for ticket in self.state.tickets.get_mut(junction) {
+                advance.take_step(&mut ticket.car);
+                releases |= ticket.is_spent(network.zone);
+            }
+            if releases {
+                advance.scratch.releasing.push(junction);
+            }
+        }
+        self.state.tidy(network, &mut self.scratch.untidy);
+    }
+}
+
+impl Advance<'_> {
+    #[inline(always)]
+    fn take_step(&mut self, car: &mut Car) {
+        let (wish, carry): (i32, u16) = self.pace.wish(car);
+        // One that is held back keeps its carry, and so its wish. Otherwise the slow movers of a
+        // full ring might never all wish for a thousandth in the same tick.
+        car.carry = if car.step == wish { carry } else { car.carry };
+        car.at += Milli::from(car.step);
+        if (car.at >= car.mark) | ((car.step == 0) != (car.phase == Phase::Blocked)) {
+            self.report(car, wish);
+        }
+        car.step = 0;
+        self.seats[car.slot as usize].note(car);
+    }
+
+    /// Follows up the step of a mover that may have stopped, started or passed the end of a piece.
+    #[cold]
+    fn report(&mut self, car: &mut Car, wish: i32) {
+        if car.phase == Phase::Blocked && car.step > 0 {
+            car.phase = Phase::Driving;
+            self.emit(car, 0.0, TrafficEventKind::Released);
+        }
+        while car.at >= car.mark && self.pass_mark(car, wish) {}
+        if car.phase == Phase::Driving && car.step == 0 && wish > 0 {
+            car.phase = Phase::Blocked;
+            self.emit(car, 0.0, TrafficEventKind::Blocked);
+        }
+    }
+
+    /// Takes a mover on to its next piece, and returns whether there is one that it may take.
+    fn pass_mark(&mut self, car: &mut Car, wish: i32) -> bool {
+        let network: &Network = self.network;
+        let piece: &Piece = network.piece(car.piece);
+        if !piece.last {
+            car.piece += 1;
+            car.mark += network.piece(car.piece).reach - piece.reach;
+            return true;
+        }
+        let trip: &mut Trip = self.trips.of_mut(car.slot);
+        let next: Option<EdgeId> = trip.edge_after(network, piece.edge);
+        let mut gates = [Some(Gate::End(piece.edge)), next.map(Gate::Start)]
+            .into_iter()
+            .flatten();
+        let at_gate: bool =
+            car.mark == car.stop && gates.any(|gate: Gate| self.gates.is_closed(network, gate));
+        if at_gate || car.phase == Phase::Holding {
+            return false;
+        }
+        // A stop cuts a step short without slowing it.
+        let pace: i32 = if car.at == car.stop { wish } else { car.step };
+        let before_mark: Milli = Milli::from(car.step) - (car.at - car.mark);
+        let share: f64 = before_mark as f64 / f64::from(pace.max(1));
+
+        let Some(edge) = next else {
+            car.phase = Phase::Holding;
+            if trip.end == End::Leave {
+                car.phase = Phase::Left;
+                self.scratch.untidy.push(trip.home);
+                self.scratch.left.push(car.slot);
+            }
+            self.emit(car, share, TrafficEventKind::Arrived);
+            return false;
+        };
+        trip.pass(network, piece.edge);
+        car.piece = network.stretch(edge).first_piece;
+        car.mark += network.piece(car.piece).reach;
+        car.speed = slower(
+            self.seats[car.slot as usize].speed,
+            network.stretch(edge).speed_limit,
+        );
+        self.emit(car, share, TrafficEventKind::Entered { edge });
+        true
+    }
+
+    /// Reports what happened when `share` of the tick had passed.
+    fn emit(&mut self, car: &Car, share: f64, kind: TrafficEventKind) {
+        let entity: Entity = (self.seats[car.slot as usize].entity).expect("the slot is in use");
+        self.events
+            .push(entity, (self.start + share * self.seconds) as f32, kind);
+    }
+}

@@ -1,0 +1,146 @@
+//! Who asks for a ticket, and who must not get one yet.
+
+use super::Tick;
+use super::room::Room;
+use crate::Merge;
+use crate::car::{Car, Pace};
+use crate::network::Lane;
+use crate::trip::Trip;
+use crate::units::{Milli, NONE};
+
+/// The front mover of a lane, which wishes to pass its hold line.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Asker {
+    pub(super) lane: u32,
+    pub(super) slot: u32,
+    pub(super) exit: u32,
+    pub(super) room: Room,
+    /// The nanoseconds for which it had asked before this tick.
+    pub(super) waited: u64,
+    /// The seconds that it needs to reach its node.
+    pub(super) arrival: f64,
+    pub(super) serial: u64,
+    /// It is on a cycle of full lanes, which turns as a whole.
+    pub(super) rotates: bool,
+    /// The search for cycles that has reached it.
+    walk: Option<u32>,
+}
+
+/// Whether a lane's front mover needs a ticket, now or later, and nothing holds it short of asking.
+#[inline]
+fn heads_for_junction(car: &Car, lane: &Lane) -> bool {
+    car.goes_on && car.speed > 0.0 && car.stop > lane.hold
+}
+
+/// The seconds that a mover needs to reach a position.
+fn time_to(car: &Car, position: Milli) -> f64 {
+    (position - car.at) as f64 / (1000.0 * f64::from(car.speed))
+}
+
+impl Tick<'_> {
+    pub(super) fn ask_for_tickets(&mut self) {
+        let pace: Pace = self.pace();
+        self.scratch.askers.clear();
+        for (lane, index) in self.network.lanes.iter().zip(0..) {
+            if let Some(car) = self.state.cars.get(index).first()
+                // A mover that stands on the line asks even while its wish rounds to nothing.
+                && car.at + Milli::from(pace.wish(car).0.max(1)) > lane.hold
+                && heads_for_junction(car, lane)
+            {
+                self.ask(index, *car);
+            }
+        }
+    }
+
+    fn ask(&mut self, lane: u32, car: Car) {
+        let Some(room) = self.look_ahead(lane, car.slot) else {
+            return;
+        };
+        let trip: &mut Trip = self.state.trips.of_mut(car.slot);
+        self.scratch.askers.push(Asker {
+            lane,
+            slot: car.slot,
+            exit: trip.way.exit,
+            room,
+            waited: trip.waited,
+            arrival: time_to(&car, self.network.lane(lane).length),
+            serial: trip.serial,
+            rotates: false,
+            walk: None,
+        });
+        trip.waited = trip
+            .waited
+            .saturating_add(((self.seconds * 1e9 + 0.5) as u64).max(1));
+    }
+
+    /// The room at the exit of a lane's front mover, or `None` if gates bar its way.
+    pub(super) fn look_ahead(&mut self, lane: u32, slot: u32) -> Option<Room> {
+        let trip: &Trip = self.state.trips.of(slot);
+        if trip.route.roams {
+            return self.deal(lane, slot);
+        }
+        let barred: bool = self.state.gates.bar_route(self.network, lane, trip);
+        (!barred).then(|| self.state.room(self.network, trip.way.exit, false))
+    }
+
+    /// Each asker whose exit is full waits for that lane's asker. Where this leads round in a
+    /// cycle, all of them go: each lane loses a mover and gains one, in its spare slot.
+    pub(super) fn find_full_cycles(&mut self) {
+        let (askers, stuck): (&mut [Asker], &mut [u32]) =
+            (&mut self.scratch.askers, &mut self.scratch.stuck);
+        for (asker, index) in askers.iter().zip(0..) {
+            if asker.room == Room::Full {
+                stuck[asker.lane as usize] = index;
+            }
+        }
+        for first in 0..askers.len() {
+            // Each asker is walked over once, and remembers from where the walk set out.
+            let mut index: u32 = stuck[askers[first].lane as usize];
+            while index != NONE && askers[index as usize].walk.is_none() {
+                askers[index as usize].walk = Some(first as u32);
+                index = stuck[askers[index as usize].exit as usize];
+            }
+            while let Some(asker) = askers.get_mut(index as usize)
+                && asker.walk == Some(first as u32)
+                && !asker.rotates
+            {
+                asker.rotates = true;
+                index = stuck[asker.exit as usize];
+            }
+        }
+        for asker in askers {
+            stuck[asker.lane as usize] = NONE;
+        }
+    }
+
+    /// Drops the askers that have no room, and those that wait for a mover that is sooner.
+    pub(super) fn give_way_to_sooner(&mut self) {
+        let mut askers: Vec<Asker> = std::mem::take(&mut self.scratch.askers);
+        askers.retain(|asker: &Asker| {
+            asker.rotates || (asker.room == Room::Free && !self.has_sooner_rival(asker))
+        });
+        self.scratch.askers = askers;
+    }
+
+    fn has_sooner_rival(&mut self, asker: &Asker) -> bool {
+        if self.network.rules.merge == Merge::FirstCome {
+            return false;
+        }
+        // A sum of inexact dts may fall just short of the patience that it is meant to equal.
+        let patience: f64 =
+            f64::from(self.network.rules.patience) * (1.0 - 1e-6) - asker.waited as f64 / 1e9;
+        let junction: u32 = self.network.lane(asker.lane).downstream;
+        self.network.junctions[junction as usize]
+            .entries
+            .iter()
+            .any(|&entry: &u32| {
+                let lane: &Lane = self.network.lane(entry);
+                (self.state.cars.get(entry).first().copied()).is_some_and(|rival: Car| {
+                    heads_for_junction(&rival, lane)
+                        && time_to(&rival, lane.length) < asker.arrival
+                        && time_to(&rival, lane.hold) < patience
+                        && self.look_ahead(entry, rival.slot) == Some(Room::Free)
+                })
+            })
+    }
+}
