@@ -9,22 +9,22 @@ use crate::units::Milli;
 /// A wish has this many bits below the thousandth, so that a slow mover loses no distance.
 const FRACTION_BITS: u32 = 16;
 
-/// A mover in a queue. 48 bytes. Positions are on its lane or, while it holds a ticket, on the
+/// A mover in a queue. 40 bytes. Positions are on its lane or, while it holds a ticket, on the
 /// lane that it came from, counted on past that lane's end.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Car {
     pub(crate) at: Milli,
-    /// Where its piece ends.
-    pub(crate) mark: Milli,
+
     /// Where a closed gate or the end of its route stops it, or `FAR`.
     pub(crate) stop: Milli,
+    /// How far it is from the end of its piece.
+    pub(crate) left: i32,
     /// Its own speed or its edge's lower limit, in units a second: 0 while it is paused.
     pub(crate) speed: f32,
     pub(crate) radius: i32,
     /// How far it moves in this tick: 0 between ticks.
     pub(crate) step: i32,
     pub(crate) slot: u32,
-    pub(crate) piece: u32,
     /// The fraction of a thousandth that its steps have left over.
     pub(crate) carry: u16,
     pub(crate) phase: Phase,
@@ -33,7 +33,7 @@ pub(crate) struct Car {
 }
 
 impl_state_hash!(Car {
-    at, mark, stop, speed, radius, step, slot, piece, carry, phase => *phase as u8, goes_on
+    at, stop, left, speed, radius, step, slot, carry, phase => *phase as u8, goes_on
 });
 
 impl Car {
@@ -76,6 +76,7 @@ impl Pace {
 }
 
 /// A mover with leave to pass a junction. It holds it from its hold line to its release line.
+/// 64 bytes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ticket {
     pub(crate) car: Car,
@@ -84,16 +85,19 @@ pub(crate) struct Ticket {
     pub(crate) exit: u32,
     /// The position at which its exit lane starts or, without one, at which it leaves the junction.
     pub(crate) exit_at: Milli,
+    /// The axis value of its position 0.
+    pub(crate) axis: Milli,
 }
 
 impl_state_hash!(Ticket {
     car,
     entry,
     exit,
-    exit_at
+    exit_at,
+    axis
 });
 
-/// Where a mover and its entity hand over to each other in each step. 32 bytes.
+/// Where a mover and its entity hand over to each other in each step. 24 bytes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Seat {
     /// `None` while the slot is free.
@@ -101,25 +105,14 @@ pub(crate) struct Seat {
     /// Its own speed in units a second: 0 while it is paused.
     pub(crate) speed: f32,
     pub(crate) radius: i32,
-    /// How far it is from the end of its piece.
-    pub(crate) left: Milli,
+
     pub(crate) piece: u32,
     pub(crate) phase: Phase,
 }
 
 impl_state_hash!(Seat {
-    entity => entity.map(Entity::to_bits), speed, radius, left, piece, phase => *phase as u8
+    entity => entity.map(Entity::to_bits), speed, radius, piece, phase => *phase as u8
 });
-
-impl Seat {
-    /// Notes where a mover has got to.
-    #[inline]
-    pub(crate) fn note(&mut self, car: &Car) {
-        self.left = (car.mark - car.at).max(0);
-        self.piece = car.piece;
-        self.phase = car.phase;
-    }
-}
 
 /// The queue that a mover is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

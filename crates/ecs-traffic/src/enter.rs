@@ -8,7 +8,7 @@ use hecs::{DynamicBundle, Entity, EntityRef, World};
 use crate::car::Car;
 use crate::mover::Phase;
 use crate::placing::{Newcomer, Start};
-use crate::rows::pose;
+
 use crate::{Drive, EnterError, Mover, Traffic};
 
 impl Traffic {
@@ -122,9 +122,8 @@ impl Traffic {
             Option<&SideOffset>,
         ) = (world.query_one_mut::<(Option<&mut _>, Option<&mut _>, Option<&_>)>(entity))
             .expect("the entity is in the world");
-        let mut mover: Mover = newcomer.mover.clone();
-        let (point, heading): (Vec2, Heading) =
-            pose(&self.network, &newcomer.seat, &mut mover, side.copied());
+        let mover: Mover = newcomer.mover.clone();
+        let (point, heading): (Vec2, Heading) = mover.pose(side.copied());
         if let Some(previous) = previous {
             previous.0 = point;
         }

@@ -8,7 +8,7 @@ use path_core::{EdgeId, NodeId};
 
 use crate::Traffic;
 use crate::car::{Car, Home, Ticket};
-use crate::network::{Network, Stretch};
+use crate::network::{Network, Piece, Stretch};
 use crate::tick::Convoy;
 use crate::units::{FAR, Milli, NONE, to_units};
 
@@ -69,9 +69,10 @@ impl Traffic {
     /// The movers on an edge, each with its distance along it.
     fn movers_on(&self, edge: EdgeId) -> impl Iterator<Item = (Milli, &Car)> {
         let network: &Network = &self.network;
-        (self.state.around(network, network.stretch(edge).lane))
-            .filter(move |car| network.piece(car.piece).edge == edge)
-            .map(|car: &Car| (network.piece(car.piece).reach - (car.mark - car.at), car))
+        (self.state.around(network, network.stretch(edge).lane)).filter_map(move |car: &Car| {
+            let piece: &Piece = network.piece(self.state.seats[car.slot as usize].piece);
+            (piece.edge == edge).then_some((piece.reach - Milli::from(car.left), car))
+        })
     }
 
     /// How far others and the hold line let a mover's centre go, were nobody else to move.

@@ -1,7 +1,12 @@
 //! The component that ties an entity to its place in a network.
 
-use ecs_motion::internal::not_negative;
+use ecs_motion::internal::{heading_from_unit, not_negative};
+use ecs_motion::{Heading, SideOffset};
+use glam::Vec2;
 use path_core::{EdgeId, impl_state_hash};
+
+use crate::network::Piece;
+use crate::units::{Milli, to_units};
 
 /// How far a mover has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,26 +31,29 @@ pub struct Mover {
     pub(crate) slot: u32,
     pub(crate) speed: f32,
     pub(crate) radius: f32,
-    pub(crate) edge: EdgeId,
-    pub(crate) distance: f32,
+    /// A copy of its piece and that piece's index, so that placing it reads memory in order.
+    pub(crate) piece: Piece,
+    pub(crate) piece_index: u32,
+    /// How far it is from the end of the piece.
+    pub(crate) left: i32,
     pub(crate) phase: Phase,
     pub(crate) paused: bool,
 }
 
 impl_state_hash!(Mover {
-    network, slot, speed, radius, edge, distance, phase => *phase as u8, paused
+    network, slot, speed, radius, piece, piece_index, left, phase => *phase as u8, paused
 });
 
 impl Mover {
     /// The edge that it is on.
     pub fn edge(&self) -> EdgeId {
-        self.edge
+        self.piece.edge
     }
 
     /// How many units it is along its edge. This is negative on the lead-in behind a source that
     /// lies too near a junction to wait on.
     pub fn distance(&self) -> f32 {
-        self.distance
+        to_units(self.piece.reach - Milli::from(self.left))
     }
 
     /// Its radius in units.
@@ -85,5 +93,16 @@ impl Mover {
     /// Whether it has reached the end of its route.
     pub fn has_arrived(&self) -> bool {
         matches!(self.phase, Phase::Holding | Phase::Left)
+    }
+
+    /// Where it is, and which way it faces.
+    #[inline]
+    pub(crate) fn pose(&self, side: Option<SideOffset>) -> (Vec2, Heading) {
+        let point: Vec2 = self.piece.point(self.left.into());
+        let heading: Heading = heading_from_unit(self.piece.direction);
+        (
+            side.map_or(point, |side: SideOffset| side.apply(point, heading)),
+            heading,
+        )
     }
 }

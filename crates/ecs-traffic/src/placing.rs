@@ -92,7 +92,7 @@ pub(crate) struct Newcomer {
     trip: Trip,
     /// Its index in its lane's queue.
     index: usize,
-    pub(crate) seat: Seat,
+
     pub(crate) mover: Mover,
 }
 
@@ -137,22 +137,16 @@ impl State {
             .min(trip.way.end)
             .min(network.lane(lane).hold);
         let index: usize = self.fit_between(network, &mut car, start)?;
-        locate(network, &mut car, &mut trip, start.edge);
-        car.speed = slower(drive.speed, network.stretch_of(car.piece).speed_limit);
-
-        let mut seat: Seat = Seat {
-            speed: drive.speed,
-            radius: car.radius,
-            ..Seat::default()
-        };
-        seat.note(&car);
+        let piece: u32 = locate(network, &mut car, &mut trip, start.edge);
+        car.speed = slower(drive.speed, network.stretch_of(piece).speed_limit);
         let mover: Mover = Mover {
             network: network.tag(),
             slot: car.slot,
             speed: drive.speed,
             radius: drive.radius,
-            edge: start.edge,
-            distance: 0.0,
+            piece: *network.piece(piece),
+            piece_index: piece,
+            left: car.left,
             phase: Phase::Driving,
             paused: false,
         };
@@ -160,7 +154,6 @@ impl State {
             car,
             trip,
             index,
-            seat,
             mover,
         })
     }
@@ -213,36 +206,43 @@ impl State {
             car,
             mut trip,
             index,
-            mut seat,
-            ..
+            mover,
         } = newcomer;
         if self.free_slots.pop().is_none() {
             self.seats.push(Seat::default());
+            self.lefts.push(0);
             self.trips.0.push(None);
         }
         if trip.route.roams {
             trip.dealt.reserve_exact(network.longest_way);
         }
-        seat.entity = Some(entity);
-        self.seats[car.slot as usize] = seat;
+        self.seats[car.slot as usize] = Seat {
+            entity: Some(entity),
+            speed: mover.speed,
+            radius: car.radius,
+            piece: mover.piece_index,
+            phase: car.phase,
+        };
+        self.lefts[car.slot as usize] = car.left;
         self.trips.0[car.slot as usize] = Some(trip);
         self.cars
-            .insert(network.stretch_of(car.piece).lane, index, car);
+            .insert(network.stretch(mover.edge()).lane, index, car);
         self.entered += 1;
     }
 }
 
 /// Finds the piece of a newcomer that is on `edge`, or further along its lane.
-fn locate(network: &Network, car: &mut Car, trip: &mut Trip, mut edge: EdgeId) {
+fn locate(network: &Network, car: &mut Car, trip: &mut Trip, mut edge: EdgeId) -> u32 {
     while car.at > network.stretch(edge).end {
         let next: Option<EdgeId> = trip.edge_after(network, edge);
         trip.pass(network, edge);
         edge = next.expect("a newcomer is not past the end of its route");
     }
     let stretch: &Stretch = network.stretch(edge);
-    car.piece = stretch.first_piece;
-    while stretch.start + network.piece(car.piece).reach < car.at {
-        car.piece += 1;
+    let mut piece: u32 = stretch.first_piece;
+    while stretch.start + network.piece(piece).reach < car.at {
+        piece += 1;
     }
-    car.mark = stretch.start + network.piece(car.piece).reach;
+    car.left = (stretch.start + network.piece(piece).reach - car.at) as i32;
+    piece
 }

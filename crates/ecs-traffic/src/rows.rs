@@ -1,15 +1,15 @@
 //! The two passes over the world: reading what the game has changed, and writing the results.
 
-use ecs_motion::internal::{Rows, heading_from_unit, other_behaviour};
+use ecs_motion::internal::{Rows, other_behaviour};
 use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
 use glam::Vec2;
 use hecs::{Archetype, Entity, World};
 
 use crate::car::{Home, Seat};
 use crate::mover::Phase;
-use crate::network::{Network, Piece};
+use crate::network::Network;
 use crate::state::State;
-use crate::units::to_units;
+
 use crate::{Mover, TrafficError};
 
 /// What the game has done to the movers since the last step. Taking it changes no state, so that
@@ -108,28 +108,8 @@ fn seat_of<'a>(seats: &'a [Seat], mover: &Mover, entity: Entity) -> Option<&'a S
     (seats.get(mover.slot as usize)).filter(|seat| seat.entity == Some(entity))
 }
 
-/// Brings a `Mover` up to date, and returns where it is and which way it faces.
-#[inline]
-pub(crate) fn pose(
-    network: &Network,
-    seat: &Seat,
-    mover: &mut Mover,
-    side: Option<SideOffset>,
-) -> (Vec2, Heading) {
-    let piece: &Piece = network.piece(seat.piece);
-    mover.edge = piece.edge;
-    mover.distance = to_units(piece.reach - seat.left);
-    mover.phase = seat.phase;
-    let (point, heading): (Vec2, Heading) =
-        (piece.point(seat.left), heading_from_unit(piece.direction));
-    (
-        side.map_or(point, |side: SideOffset| side.apply(point, heading)),
-        heading,
-    )
-}
-
 /// Writes every mover's position, and its heading and previous position if it has them.
-pub(crate) fn write_poses(world: &mut World, network: &Network, seats: &[Seat]) {
+pub(crate) fn write_poses(world: &mut World, network: &Network, state: &State, survey: &Survey) {
     for rows in Rows::of(world) {
         let archetype: &Archetype = rows.archetype();
         if !archetype.has::<Mover>() || fault_of(archetype, rows.entity(0)).is_some() {
@@ -150,11 +130,18 @@ pub(crate) fn write_poses(world: &mut World, network: &Network, seats: &[Seat]) 
             }
             let before: Vec2 = position.0;
             if mover.phase != Phase::Left {
-                let Some(seat) = seat_of(seats, mover, rows.entity(row)) else {
+                if survey.fault.is_some()
+                    && seat_of(&state.seats, mover, rows.entity(row)).is_none()
+                {
                     continue;
-                };
+                }
+                let seat: &Seat = &state.seats[mover.slot as usize];
+                if mover.piece_index != seat.piece {
+                    (mover.piece, mover.piece_index) = (*network.piece(seat.piece), seat.piece);
+                }
+                (mover.left, mover.phase) = (state.lefts[mover.slot as usize], seat.phase);
                 let side: Option<SideOffset> = sides.as_ref().map(|sides| sides[row]);
-                let (point, heading): (Vec2, Heading) = pose(network, seat, mover, side);
+                let (point, heading): (Vec2, Heading) = mover.pose(side);
                 position.0 = point;
                 if let Some(headings) = &mut headings {
                     headings[row] = heading;

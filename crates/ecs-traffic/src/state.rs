@@ -23,6 +23,9 @@ pub(crate) struct State {
     pub(crate) coming: Vec<u32>,
     /// For each slot.
     pub(crate) seats: Vec<Seat>,
+    /// For each slot: its mover's `left`. Every tick writes these out of order, so they stand
+    /// apart in an array that is small enough for the cache.
+    pub(crate) lefts: Vec<i32>,
     pub(crate) trips: Trips,
     pub(crate) free_slots: Vec<u32>,
     /// How many movers have ever entered.
@@ -36,6 +39,7 @@ impl_state_hash!(State {
     tickets,
     coming,
     seats,
+    lefts,
     trips,
     free_slots,
     entered,
@@ -66,6 +70,7 @@ impl State {
             tickets: Queues::new(network.junctions.len()),
             coming: vec![0; network.lanes.len()],
             seats: Vec::new(),
+            lefts: Vec::new(),
             trips: Trips::default(),
             free_slots: Vec::new(),
             entered: 0,
@@ -128,7 +133,7 @@ impl State {
         homes.dedup();
         let update = |car: &mut Car| {
             let seat: &Seat = &self.seats[car.slot as usize];
-            car.speed = slower(seat.speed, network.stretch_of(car.piece).speed_limit);
+            car.speed = slower(seat.speed, network.stretch_of(seat.piece).speed_limit);
             seat.entity.is_some() && seat.phase != Phase::Left
         };
         for home in homes.drain(..) {

@@ -62,7 +62,7 @@ impl Traffic {
         for index in 0..ticks {
             self.tick(index, f64::from(dt) / f64::from(ticks)).run();
         }
-        write_poses(world, &self.network, &self.state.seats);
+        write_poses(world, &self.network, &self.state, &self.survey);
         for slot in self.scratch.left.drain(..) {
             self.state.vacate(slot);
         }

@@ -86,6 +86,8 @@ pub(crate) struct Network {
     pub(crate) longest_way: usize,
     /// In the order of the nodes that they leave.
     pub(crate) lanes: Vec<Lane>,
+    /// The lanes' hold lines again, which is all of them that most ticks read.
+    pub(crate) holds: Vec<Milli>,
     pub(crate) junctions: Vec<Junction>,
     /// In the order of the lanes.
     pub(crate) pieces: Vec<Piece>,
@@ -114,6 +116,7 @@ impl Network {
             top_speed: 0.0,
             longest_way: 0,
             lanes: Vec::new(),
+            holds: Vec::new(),
             junctions: Vec::new(),
             pieces: Vec::new(),
             stretches: vec![Stretch::default(); graph.edges().len()],
@@ -124,6 +127,7 @@ impl Network {
         network.fuse_junctions();
         network.lay_axes();
         network.guard_lanes();
+        network.holds = network.lanes.iter().map(|lane: &Lane| lane.hold).collect();
         Ok(network)
     }
 

@@ -1,13 +1,16 @@
 //! The straight pieces of edges, which turn a mover's place into a point.
 
 use ecs_motion::internal::try_unit;
-use glam::Vec2;
-use path_core::{Edge, EdgeId};
+use glam::{DVec2, Vec2};
+use path_core::{Edge, EdgeId, impl_state_hash};
 
 use crate::units::{Milli, to_milli, to_units};
 
+/// Longer segments are cut, so that a distance within a piece fits in 32 bits.
+const LONGEST_PIECE: Milli = 1 << 29;
+
 /// A straight part of an edge, at least a thousandth long. 32 bytes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Piece {
     end: Vec2,
     pub(crate) direction: Vec2,
@@ -17,6 +20,14 @@ pub(crate) struct Piece {
     /// Whether it ends its edge. If not, the next piece has the next index.
     pub(crate) last: bool,
 }
+
+impl_state_hash!(Piece {
+    end,
+    direction,
+    reach,
+    edge,
+    last
+});
 
 impl Piece {
     /// The point that lies `left` before its end.
@@ -30,17 +41,22 @@ impl Piece {
 pub(super) fn cut(edge: Edge<'_>, pieces: &mut Vec<Piece>) -> Milli {
     let (mut exact, mut length): (f64, Milli) = (0.0, 0);
     for (start, end) in edge.points().zip(edge.points().skip(1)) {
-        exact += (end.as_dvec2() - start.as_dvec2()).length();
+        let span: f64 = (end.as_dvec2() - start.as_dvec2()).length();
+        exact += span;
         let reach: Milli = to_milli(exact).max(1);
-        if let Some(direction) = try_unit(end - start).filter(|_| reach > length) {
+        let Some(direction) = try_unit(end - start) else {
+            continue;
+        };
+        let precise: DVec2 = (end.as_dvec2() - start.as_dvec2()) / span;
+        while length < reach {
+            length = reach.min(length + LONGEST_PIECE);
             pieces.push(Piece {
-                end,
+                end: (end.as_dvec2() - precise * ((reach - length) as f64 / 1000.0)).as_vec2(),
                 direction,
-                reach,
+                reach: length,
                 edge: edge.id(),
                 last: false,
             });
-            length = reach;
         }
     }
     let last: &mut Piece = pieces.last_mut().expect("every edge has a length");

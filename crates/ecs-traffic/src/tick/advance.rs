@@ -19,6 +19,7 @@ struct Advance<'a> {
     network: &'a Network,
     gates: &'a Gates,
     seats: &'a mut [Seat],
+    lefts: &'a mut [i32],
     trips: &'a mut Trips,
     scratch: &'a mut Scratch,
     events: &'a mut Events,
@@ -35,6 +36,7 @@ impl Tick<'_> {
             pace: self.pace(),
             gates: &self.state.gates,
             seats: &mut self.state.seats,
+            lefts: &mut self.state.lefts,
             trips: &mut self.state.trips,
             scratch: self.scratch,
             events: self.events,
@@ -68,11 +70,12 @@ impl Advance<'_> {
         // full ring might never all wish for a thousandth in the same tick.
         car.carry = if car.step == wish { carry } else { car.carry };
         car.at += Milli::from(car.step);
-        if (car.at >= car.mark) | ((car.step == 0) != (car.phase == Phase::Blocked)) {
+        car.left -= car.step;
+        if (car.left <= 0) | ((car.step == 0) != (car.phase == Phase::Blocked)) {
             self.report(car, wish);
         }
         car.step = 0;
-        self.seats[car.slot as usize].note(car);
+        self.lefts[car.slot as usize] = car.left;
     }
 
     /// Follows up the step of a mover that may have stopped, started or passed the end of a piece.
@@ -82,20 +85,22 @@ impl Advance<'_> {
             car.phase = Phase::Driving;
             self.emit(car, 0.0, TrafficEventKind::Released);
         }
-        while car.at >= car.mark && self.pass_mark(car, wish) {}
+        while car.left <= 0 && car.phase != Phase::Holding && self.pass_piece(car, wish) {}
         if car.phase == Phase::Driving && car.step == 0 && wish > 0 {
             car.phase = Phase::Blocked;
             self.emit(car, 0.0, TrafficEventKind::Blocked);
         }
+        self.seats[car.slot as usize].phase = car.phase;
     }
 
     /// Takes a mover on to its next piece, and returns whether there is one that it may take.
-    fn pass_mark(&mut self, car: &mut Car, wish: i32) -> bool {
+    fn pass_piece(&mut self, car: &mut Car, wish: i32) -> bool {
         let network: &Network = self.network;
-        let piece: &Piece = network.piece(car.piece);
+        let seat: &mut Seat = &mut self.seats[car.slot as usize];
+        let piece: &Piece = network.piece(seat.piece);
         if !piece.last {
-            car.piece += 1;
-            car.mark += network.piece(car.piece).reach - piece.reach;
+            seat.piece += 1;
+            car.left += (network.piece(seat.piece).reach - piece.reach) as i32;
             return true;
         }
         let trip: &mut Trip = self.trips.of_mut(car.slot);
@@ -103,18 +108,17 @@ impl Advance<'_> {
         let mut gates = [Some(Gate::End(piece.edge)), next.map(Gate::Start)]
             .into_iter()
             .flatten();
-        let at_gate: bool =
-            car.mark == car.stop && gates.any(|gate: Gate| self.gates.is_closed(network, gate));
-        if at_gate || car.phase == Phase::Holding {
+        let at_gate: bool = car.at + Milli::from(car.left) == car.stop
+            && gates.any(|gate: Gate| self.gates.is_closed(network, gate));
+        if at_gate {
             return false;
         }
         // A stop cuts a step short without slowing it.
         let pace: i32 = if car.at == car.stop { wish } else { car.step };
-        let before_mark: Milli = Milli::from(car.step) - (car.at - car.mark);
-        let share: f64 = before_mark as f64 / f64::from(pace.max(1));
+        let share: f64 = f64::from(car.step + car.left) / f64::from(pace.max(1));
 
         let Some(edge) = next else {
-            car.phase = Phase::Holding;
+            (car.phase, car.left) = (Phase::Holding, 0);
             if trip.end == End::Leave {
                 car.phase = Phase::Left;
                 self.scratch.untidy.push(trip.home);
@@ -124,12 +128,9 @@ impl Advance<'_> {
             return false;
         };
         trip.pass(network, piece.edge);
-        car.piece = network.stretch(edge).first_piece;
-        car.mark += network.piece(car.piece).reach;
-        car.speed = slower(
-            self.seats[car.slot as usize].speed,
-            network.stretch(edge).speed_limit,
-        );
+        seat.piece = network.stretch(edge).first_piece;
+        car.left += network.piece(seat.piece).reach as i32;
+        car.speed = slower(seat.speed, network.stretch(edge).speed_limit);
         self.emit(car, share, TrafficEventKind::Entered { edge });
         true
     }

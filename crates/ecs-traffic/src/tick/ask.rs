@@ -38,21 +38,23 @@ fn time_to(car: &Car, position: Milli) -> f64 {
 }
 
 impl Tick<'_> {
-    pub(super) fn ask_for_tickets(&mut self) {
+    /// Gives the movers on lanes their steps, as if none were to get a ticket, and finds those
+    /// that ask for one. It is one pass because reading the movers is most of its cost.
+    pub(super) fn wish_and_ask(&mut self) {
         let pace: Pace = self.pace();
         self.scratch.askers.clear();
-        for (lane, index) in self.network.lanes.iter().zip(0..) {
-            if let Some(car) = self.state.cars.get(index).first()
-                // A mover that stands on the line asks even while its wish rounds to nothing.
-                && car.at + Milli::from(pace.wish(car).0.max(1)) > lane.hold
-                && heads_for_junction(car, lane)
-            {
-                self.ask(index, *car);
+        for lane in 0..self.network.lanes.len() as u32 {
+            if self.queue_up(lane, pace) {
+                self.ask(lane, self.state.cars.get(lane)[0]);
             }
         }
     }
 
+    #[cold]
     fn ask(&mut self, lane: u32, car: Car) {
+        if !heads_for_junction(&car, self.network.lane(lane)) {
+            return;
+        }
         let Some(room) = self.look_ahead(lane, car.slot) else {
             return;
         };

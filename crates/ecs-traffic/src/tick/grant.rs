@@ -66,8 +66,10 @@ impl Tick<'_> {
             entry,
             exit: trip.way.exit,
             exit_at: trip.way.exit_at,
+            axis: self.network.lane(entry).axis,
         };
         self.state.tickets.push(junction, ticket);
+        self.queue_up(entry, self.pace());
     }
 
     /// Moves each holder that has reached its release line to the back of its exit lane.
@@ -83,9 +85,12 @@ impl Tick<'_> {
                     ..
                 } = state.tickets.remove(junction, index);
                 let trip: &mut Trip = state.trips.of_mut(car.slot);
-                trip.settle(network, network.piece(car.piece).edge);
+                trip.settle(
+                    network,
+                    network.piece(state.seats[car.slot as usize].piece).edge,
+                );
                 car.at -= exit_at;
-                car.mark -= exit_at;
+
                 car.stop = state.gates.stop_on_lane(network, exit, car.at, trip);
                 car.goes_on = trip.way.end > network.lane(exit).hold;
                 state.coming[exit as usize] -= 1;

@@ -5,8 +5,17 @@
 
 use super::{Scratch, Tick};
 use crate::car::{Car, Pace, Ticket};
-use crate::network::{Lane, Network};
+use crate::network::Network;
 use crate::units::{FAR, Milli, NONE};
+
+/// What the junctions at a lane's ends need to know of its movers' steps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    /// The front of its first mover reaches no further than this: `FAR` if it has none.
+    head: Milli,
+    /// How far the front of one more mover at its back may reach.
+    tail: Milli,
+}
 
 /// Goes through a junction's tickets, oldest first, as if all were on one line.
 pub(crate) struct Convoy<'a> {
@@ -30,10 +39,12 @@ impl<'a> Convoy<'a> {
     /// how far a front may reach on its exit lane.
     #[inline]
     pub(crate) fn bound(&self, ticket: &Ticket, earlier: &[Ticket], on_exit: Milli) -> Milli {
-        let (entry, radius): (&Lane, Milli) =
-            (self.network.lane(ticket.entry), ticket.car.radius.into());
-        let bound: Milli = (self.tail - entry.axis).min(ticket.exit_at + on_exit) - radius;
-        if bound >= entry.hold {
+        let (hold, radius): (Milli, Milli) = (
+            self.network.holds[ticket.entry as usize],
+            ticket.car.radius.into(),
+        );
+        let bound: Milli = (self.tail - ticket.axis).min(ticket.exit_at + on_exit) - radius;
+        if bound >= hold {
             return bound;
         }
         // Up to its hold line, only a mover from its own lane is in its way.
@@ -41,7 +52,7 @@ impl<'a> Convoy<'a> {
             .map_or(FAR, |leader: &Ticket| {
                 leader.car.tail(self.network.clearance) - radius
             })
-            .min(entry.hold)
+            .min(hold)
     }
 
     #[inline]
@@ -49,7 +60,7 @@ impl<'a> Convoy<'a> {
         // In an exclusive junction, the next mover's entry node stands for this one's exit node.
         let shift: Milli = match self.exclusive {
             true => -ticket.exit_at,
-            false => self.network.lane(ticket.entry).axis,
+            false => ticket.axis,
         };
         self.tail = self
             .tail
@@ -65,17 +76,38 @@ fn wish(car: &mut Car, pace: Pace) {
 }
 
 impl Tick<'_> {
+    /// Gives a lane's movers the steps that they wish, behind each other and the hold line. Returns
+    /// whether the first wishes to pass that line.
+    #[inline(always)]
+    pub(super) fn queue_up(&mut self, lane: u32, pace: Pace) -> bool {
+        let (hold, clearance): (Milli, Milli) =
+            (self.network.holds[lane as usize], self.network.clearance);
+        let extent: &mut Extent = &mut self.scratch.extents[lane as usize];
+        let Some((first, others)) = self.state.cars.get_mut(lane).split_first_mut() else {
+            *extent = Extent {
+                head: FAR,
+                tail: FAR,
+            };
+            return false;
+        };
+        wish(first, pace);
+        // A mover that stands on the line asks even while its wish rounds to nothing.
+        let asks: bool = first.at + Milli::from(first.step.max(1)) > hold;
+        first.limit(hold);
+        let mut tail: Milli = first.tail(clearance);
+        for car in others {
+            wish(car, pace);
+            car.limit(tail - Milli::from(car.radius));
+            tail = car.tail(clearance);
+        }
+        let head: Milli = first.at + Milli::from(first.step) + Milli::from(first.radius);
+        *extent = Extent { head, tail };
+        asks
+    }
+
+    /// Gives the ticket holders their steps, and lowers steps until all fit together.
     pub(super) fn limit_steps(&mut self) {
         let (network, pace): (&Network, Pace) = (self.network, self.pace());
-        for ((lane, back), index) in (network.lanes.iter().zip(&mut self.scratch.backs)).zip(0..) {
-            let mut behind: Milli = FAR;
-            for car in self.state.cars.get_mut(index) {
-                wish(car, pace);
-                car.limit(lane.hold.min(behind - Milli::from(car.radius)));
-                behind = car.tail(network.clearance);
-            }
-            *back = behind;
-        }
         // Every junction is about to be settled once, and so need not be listed before that.
         self.scratch.is_unsettled.fill(true);
         for junction in 0..network.junctions.len() as u32 {
@@ -97,23 +129,23 @@ impl Tick<'_> {
         let tickets: &mut [Ticket] = self.state.tickets.get_mut(junction);
         let mut convoy: Convoy<'_> = Convoy::new(network, junction);
         for index in 0..tickets.len() {
-            let on_exit: Milli = *scratch
-                .backs
-                .get(tickets[index].exit as usize)
-                .unwrap_or(&FAR);
+            let exit: Option<&Extent> = scratch.extents.get(tickets[index].exit as usize);
+            let on_exit: Milli = exit.map_or(FAR, |exit: &Extent| exit.tail);
             let bound: Milli = convoy.bound(&tickets[index], &tickets[..index], on_exit);
             let ticket: &mut Ticket = &mut tickets[index];
             ticket.car.limit(bound);
             convoy.add(ticket);
 
-            let cars: &mut [Car] = self.state.cars.get_mut(ticket.entry);
-            let back: &mut Milli = &mut scratch.backs[ticket.entry as usize];
-            if hold_back(
-                cars,
-                back,
-                ticket.car.tail(network.clearance),
-                network.clearance,
-            ) {
+            let tail: Milli = ticket.car.tail(network.clearance);
+            let extent: &mut Extent = &mut scratch.extents[ticket.entry as usize];
+            if tail < extent.head
+                && hold_back(
+                    self.state.cars.get_mut(ticket.entry),
+                    extent,
+                    tail,
+                    network.clearance,
+                )
+            {
                 let upstream: u32 = network.lane(ticket.entry).upstream;
                 if upstream != NONE && !scratch.is_unsettled[upstream as usize] {
                     scratch.is_unsettled[upstream as usize] = true;
@@ -126,7 +158,7 @@ impl Tick<'_> {
 
 /// Keeps a lane's movers behind `tail`. Returns whether that leaves less room at the lane's back.
 #[inline]
-fn hold_back(cars: &mut [Car], back: &mut Milli, mut tail: Milli, clearance: Milli) -> bool {
+fn hold_back(cars: &mut [Car], extent: &mut Extent, mut tail: Milli, clearance: Milli) -> bool {
     for car in cars {
         let before: i32 = car.step;
         car.limit(tail - Milli::from(car.radius));
@@ -135,7 +167,7 @@ fn hold_back(cars: &mut [Car], back: &mut Milli, mut tail: Milli, clearance: Mil
         }
         tail = car.tail(clearance);
     }
-    let less: bool = tail < *back;
-    *back = tail.min(*back);
+    let less: bool = tail < extent.tail;
+    extent.tail = tail.min(extent.tail);
     less
 }

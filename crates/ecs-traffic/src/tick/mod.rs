@@ -13,7 +13,7 @@ use crate::car::{Home, Pace};
 use crate::event::Events;
 use crate::network::Network;
 use crate::state::State;
-use crate::units::{Milli, NONE};
+use crate::units::NONE;
 
 /// The buffers of a tick. Nothing in them outlasts a step.
 #[derive(Debug, Default)]
@@ -22,8 +22,8 @@ pub(crate) struct Scratch {
     /// For each lane: the index of its asker, if that finds its exit full. Otherwise `NONE`.
     stuck: Vec<u32>,
     search: deal::Search,
-    /// For each lane: how far the front of one more mover at its back may reach.
-    backs: Vec<Milli>,
+    /// For each lane.
+    extents: Vec<limit::Extent>,
     /// The junctions whose tickets must be limited again, and for each junction whether it is one.
     unsettled: Vec<u32>,
     is_unsettled: Vec<bool>,
@@ -43,7 +43,7 @@ impl Scratch {
         self.askers.reserve(lanes);
         self.stuck.resize(lanes, NONE);
         self.search.reserve(network);
-        self.backs.resize(lanes, 0);
+        self.extents.resize(lanes, limit::Extent::default());
         self.unsettled.reserve(junctions);
         self.is_unsettled.resize(junctions, false);
         self.releasing.reserve(junctions);
@@ -64,7 +64,7 @@ pub(crate) struct Tick<'a> {
 
 impl Tick<'_> {
     pub(crate) fn run(&mut self) {
-        self.ask_for_tickets();
+        self.wish_and_ask();
         self.find_full_cycles();
         self.give_way_to_sooner();
         self.grant_tickets();
