@@ -1,5 +1,6 @@
 //! Wayfare's workloads and their baselines, shared by the criterion suites and the table.
 
+pub mod city;
 pub mod follow;
 pub mod patrols;
 pub mod plain;

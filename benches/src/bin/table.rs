@@ -32,6 +32,9 @@ const ROWS: &[Row] = &[
         waves::by_hand,
     ),
     ("patrols", patrols::ours, |count| plain::port(ROADS, count)),
+    ("city", benches::city::ours, |count| {
+        plain::port(ROADS, count)
+    }),
 ];
 
 fn main() {
