@@ -91,3 +91,18 @@ fn s28_a_lane_back_into_its_own_junction_is_guarded() {
         assert!(finishes[0] == 48 && finishes.is_sorted());
     }
 }
+
+#[test]
+fn a_mover_that_is_leaving_a_guarded_lane_keeps_its_slot_from_newcomers() {
+    let links = [(0, 1, 60.0), (1, 0, 60.0), (2, 0, 100.0), (3, 1, 100.0)];
+    let mut sim = Sim::new(&links, soonest());
+    for at in [24.0, 36.0, 48.0] {
+        sim.put("AB", at);
+    }
+    sim.tick();
+    assert_eq!(sim.traffic.holders(sim.end_of('A')).count(), 1);
+    assert!(matches!(
+        sim.try_put("AB", 12.0),
+        Err(EnterError::LaneFull { .. })
+    ));
+}
