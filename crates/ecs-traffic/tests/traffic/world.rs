@@ -261,3 +261,22 @@ fn a_mover_with_a_second_behaviour_is_left_alone_by_both() {
         [0.0, 60.0]
     );
 }
+
+/// The one expectation that comes from the code itself. It must hold on every target.
+#[test]
+fn a_busy_network_has_its_golden_hash() {
+    let mut sim = busy();
+    sim.dt = 1.0 / 7.0;
+    sim.run_to(1000);
+    let mut movers: Vec<_> = (sim
+        .world
+        .query_mut::<(Entity, &Mover, &Position)>()
+        .into_iter())
+    .map(|(entity, mover, position)| (entity.to_bits(), mover.clone(), *position))
+    .collect();
+    movers.sort_by_key(|mover| mover.0);
+    assert_eq!(
+        StateHasher::hash(&(&sim.traffic, movers)),
+        0x0800357c55434c96
+    );
+}
