@@ -3,7 +3,7 @@
 use ecs_motion::internal::{Rows, other_behaviour};
 use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
 use glam::Vec2;
-use hecs::{Archetype, Entity, World};
+use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Entity, World};
 
 use crate::car::{Home, Seat};
 use crate::mover::Phase;
@@ -121,9 +121,10 @@ pub(crate) fn write_poses(world: &mut World, network: &Network, state: &State, s
         ) else {
             continue;
         };
-        let mut headings = archetype.get::<&mut Heading>();
-        let mut previous = archetype.get::<&mut PreviousPosition>();
-        let sides = archetype.get::<&SideOffset>();
+        let mut headings: Option<ArchetypeColumnMut<'_, Heading>> = archetype.get::<&mut Heading>();
+        let mut previous: Option<ArchetypeColumnMut<'_, PreviousPosition>> =
+            archetype.get::<&mut PreviousPosition>();
+        let sides: Option<ArchetypeColumn<'_, SideOffset>> = archetype.get::<&SideOffset>();
         for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
             if mover.network != network.tag() {
                 continue;
