@@ -29,7 +29,7 @@ fn grid(side: usize) -> PathGraph {
 }
 
 /// `count` movers at speed 10 that turn at random, about three to a street and in random rows,
-/// after two minutes in which their queues have formed.
+/// after a minute in which their queues have formed.
 pub fn city(count: usize) -> (World, Traffic) {
     let side: usize = ((count as f64 / 6.0).sqrt() / 2.0).ceil() as usize * 2;
     let graph: PathGraph = grid(side);
@@ -48,7 +48,8 @@ pub fn city(count: usize) -> (World, Traffic) {
         let drive: Drive = Drive::roam(edge, 10.0, 5.0).with_start(start + dice.range(-6.0, 6.0));
         traffic.spawn(&mut world, &drive, ()).unwrap();
     }
-    (0..120).for_each(|_| traffic.step(&mut world, 1.0).unwrap());
+    (0..60).for_each(|_| traffic.step(&mut world, 1.0).unwrap());
+    (0..60).for_each(|_| traffic.step(&mut world, DT).unwrap());
     (world, traffic)
 }
 
