@@ -1,0 +1,182 @@
+//! Works out a table's separator, columns and first row from its opening rows.
+
+use super::header::Header;
+use super::number::is_number;
+use super::rows::{Row, SEPARATORS, Separator, rows};
+use crate::ImportError;
+use crate::draft::Draft;
+use crate::error::quote;
+
+/// How many rows are searched for the header and the first waypoint.
+const OPENING_ROWS: usize = 1000;
+
+pub(super) struct Layout {
+    pub(super) separator: Separator,
+    /// The columns of x and y.
+    pub(super) columns: [usize; 2],
+    /// The cells of the header, if there is one.
+    pub(super) names: Vec<String>,
+    pub(super) first_line: usize,
+}
+
+/// The opening rows as one separator splits them.
+struct Opening {
+    separator: Separator,
+    rows: Vec<Row>,
+    /// How many rows have at least two numbers.
+    numeric: usize,
+}
+
+/// The layout, unless the text has no row with two numbers.
+pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, ImportError> {
+    let mut openings: Vec<Opening> = SEPARATORS
+        .into_iter()
+        .map(|separator: Separator| Opening::new(text, separator))
+        .filter(|opening: &Opening| opening.numeric > 0)
+        .collect();
+    // The sort is stable, so ties keep the order of the separators.
+    openings.sort_by_key(|opening: &Opening| std::cmp::Reverse(opening.numeric));
+    for opening in &openings {
+        if let Some(layout) = opening.with_header(text)? {
+            return Ok(Some(layout));
+        }
+    }
+    // A comma splits `1,5;2,5;3` into numbers too, but leaves `5;2` in the second column.
+    let leading = |opening: &&Opening| -> usize {
+        let leads = |row: &&Row| is_number(row.cell(0)) && is_number(row.cell(1));
+        opening.rows.iter().filter(leads).count()
+    };
+    let best: Option<&Opening> = openings.iter().rev().max_by_key(leading);
+    best.map(|opening: &Opening| opening.without_header(draft))
+        .transpose()
+}
+
+fn is_numeric(row: &Row) -> bool {
+    let mut numbers = row.cells.iter().filter(|cell: &&String| is_number(cell));
+    !row.is_comment && numbers.nth(1).is_some()
+}
+
+impl Opening {
+    fn new(text: &str, separator: Separator) -> Self {
+        let rows: Vec<Row> = rows(text, separator).take(OPENING_ROWS).collect();
+        let numeric: usize = rows.iter().filter(|row: &&Row| is_numeric(row)).count();
+        Self {
+            separator,
+            rows,
+            numeric,
+        }
+    }
+
+    /// The layout given by the plainest header above the first row of numbers that has one.
+    fn with_header(&self, text: &str) -> Result<Option<Layout>, ImportError> {
+        let mut from: usize = 0;
+        for (index, first) in self.rows.iter().enumerate() {
+            if !is_numeric(first) {
+                continue;
+            }
+            let best: Option<(&Row, Vec<String>, Header)> = self.rows[from..index]
+                .iter()
+                .rev()
+                .filter_map(|row: &Row| {
+                    let names: Vec<String> = self.names(text, row, first)?;
+                    let header: Header = Header::of(&names)?;
+                    Some((row, names, header))
+                })
+                .min_by_key(|(row, _, header)| (header.doubt, row.is_comment));
+            if let Some((row, names, header)) = best {
+                return self.under(row, names, &header).map(Some);
+            }
+            from = index + 1;
+        }
+        Ok(None)
+    }
+
+    /// The row's cells as names for the columns of `first`, unless it is plainly prose.
+    fn names(&self, text: &str, row: &Row, first: &Row) -> Option<Vec<String>> {
+        let width: usize = first.cells.len();
+        let mut names: Vec<String> = row.cells.clone();
+        if self.separator != b' ' {
+            return Some(names);
+        }
+        // The mark of `# x y` or `# columns: x y` names no column.
+        while names.len() > width && (names[0].is_empty() || names[0].ends_with(':')) {
+            names.remove(0);
+        }
+        if names.len() > width && Header::of(&names).is_some() {
+            // In an aligned table, names of several words are two or more spaces apart.
+            let line: &str = text.lines().nth(row.line - 1)?.trim_start_matches('#');
+            let wide: Vec<String> = line
+                .split("  ")
+                .map(|name: &str| name.trim().to_owned())
+                .filter(|name: &String| !name.is_empty())
+                .collect();
+            if wide.len() > 1 || row.is_comment {
+                names = wide;
+            }
+        }
+        let is_prose: bool = names.len() != width && (row.is_comment || names.len() > width + 1);
+        (!is_prose).then_some(names)
+    }
+
+    fn under(&self, row: &Row, names: Vec<String>, header: &Header) -> Result<Layout, ImportError> {
+        for (axis, columns) in ["x", "y"].into_iter().zip(&header.columns) {
+            if let [first, second, ..] = columns[..] {
+                let detail: String = format!(
+                    "both {} and {} could be {axis}; name just one column {axis}",
+                    quote(&names[first]),
+                    quote(&names[second]),
+                );
+                return Err(ImportError::ambiguous(detail).at(row.line));
+            }
+        }
+        // Rows of units or dashes may stand between the header and the numbers.
+        let first: Option<&Row> = self.rows.iter().find(|below: &&Row| {
+            below.line > row.line && below.cells.iter().any(|cell: &String| is_number(cell))
+        });
+        Ok(Layout {
+            separator: self.separator,
+            columns: [header.columns[0][0], header.columns[1][0]],
+            names,
+            first_line: first.map_or(row.line + 1, |first: &Row| first.line),
+        })
+    }
+
+    fn without_header(&self, draft: &mut Draft) -> Result<Layout, ImportError> {
+        let table: Vec<&Row> = self.rows.iter().filter(|row| !row.is_comment).collect();
+        let start: usize = table
+            .iter()
+            .position(|row: &&Row| {
+                is_numeric(row) || (row.cells.len() > 1 && is_number(row.cell(0)))
+            })
+            .unwrap_or_default();
+        let first: &Row = table[start];
+        let width: usize = first.cells.len();
+        if let Some(above) = table[..start].last() {
+            let found: String = quote(&above.cells.join(", "));
+            if above.cells.len() == width && width > 2 {
+                let detail: String = format!("no columns are named x and y among {found}");
+                return Err(ImportError::ambiguous(detail).at(above.line));
+            }
+            draft.warn(format!(
+                "line {}: {found} names no x and y, so the first two columns are used",
+                above.line
+            ));
+        } else if width > 2 {
+            draft.warn(format!(
+                "there are {width} columns and no header, so the first two are used as x and y"
+            ));
+        }
+        // Spreadsheets keep an empty margin on the left.
+        let margin: usize = table[start..]
+            .iter()
+            .map(|row: &&Row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
+            .min()
+            .unwrap_or_default();
+        Ok(Layout {
+            separator: self.separator,
+            columns: [margin, margin + 1],
+            names: Vec::new(),
+            first_line: first.line,
+        })
+    }
+}

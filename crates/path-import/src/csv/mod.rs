@@ -1,0 +1,167 @@
+//! Reads a table of waypoints as one open path.
+
+mod header;
+mod layout;
+mod number;
+mod rows;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use path_core::{MAX_COORDINATE, Vec2};
+
+use crate::draft::Draft;
+use crate::error::quote;
+use crate::level::Labels;
+use crate::{ImportError, Level, limits};
+use layout::Layout;
+use number::{Mark, is_number};
+use rows::{Row, rows};
+
+pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
+    if text.contains('\0') {
+        return Err(ImportError::malformed(
+            "this is not text in UTF-8, or in UTF-16 with a byte order mark; save it as CSV UTF-8",
+        ));
+    }
+    let text: String = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut draft: Draft = Draft::default();
+    if let Some(layout) = layout::find(&text, &mut draft)? {
+        let mark: Mark = decimal_mark(&text, &layout, &mut draft)?;
+        let points: Vec<Vec2> = waypoints(&text, &layout, mark, &mut draft)?;
+        let stem: &std::ffi::OsStr = file.and_then(Path::file_stem).unwrap_or_default();
+        let labels: Arc<Labels> = draft.label(Labels {
+            name: stem.to_string_lossy().into_owned(),
+            ..Labels::default()
+        })?;
+        draft.add(&labels, points, false)?;
+    }
+    draft.finish("at least two rows, each with a number for x and one for y")
+}
+
+fn body<'a>(text: &'a str, layout: &'a Layout) -> impl Iterator<Item = Row> + 'a {
+    rows(text, layout.separator)
+        .filter(|row: &Row| row.line >= layout.first_line && !row.is_comment)
+}
+
+/// The first coordinate that can be read only one way decides. Failing that, another column does.
+fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, ImportError> {
+    let mut elsewhere: Option<Mark> = None;
+    let mut unclear: Option<(usize, String)> = None;
+    for row in body(text, layout).take(limits::WAYPOINTS.most) {
+        for cell in layout.columns.map(|column: usize| row.cell(column)) {
+            if let Some(mark) = Mark::shown_by(cell) {
+                return Ok(mark);
+            }
+            if unclear.is_none() && Mark::Point.parse(cell) != Mark::Comma.parse(cell) {
+                unclear = Some((row.line, cell.to_owned()));
+            }
+        }
+        elsewhere = elsewhere.or_else(|| row.cells.iter().find_map(|cell| Mark::shown_by(cell)));
+    }
+    let (Some((line, cell)), None) = (unclear, elsewhere) else {
+        return Ok(elsewhere.unwrap_or(Mark::Point));
+    };
+    let mark: Mark = if cell.contains(',') {
+        Mark::Comma
+    } else {
+        Mark::Point
+    };
+    let doubt: String = format!(
+        "{} may have three decimals or grouped thousands",
+        quote(&cell)
+    );
+    match (layout.separator, mark) {
+        (b';', _) => draft.warn(format!("line {line}: {doubt}, and is read as decimals")),
+        (_, Mark::Point) => {}
+        (_, Mark::Comma) => {
+            let detail: String = format!("{doubt}; use a decimal point and no grouping");
+            return Err(ImportError::ambiguous(detail).at(line));
+        }
+    }
+    Ok(mark)
+}
+
+fn waypoints(
+    text: &str,
+    layout: &Layout,
+    mark: Mark,
+    draft: &mut Draft,
+) -> Result<Vec<Vec2>, ImportError> {
+    let mut points: Vec<Vec2> = Vec::new();
+    // A row with no number is a note if it stands below the table, and a fault inside it.
+    let mut note: Option<Row> = None;
+    for row in body(text, layout) {
+        if row.cells == layout.names {
+            continue;
+        }
+        check_quotes(&row, layout)?;
+        let cells: [&str; 2] = layout.columns.map(|column: usize| row.cell(column));
+        if cells == ["", ""] {
+            draft.warn(format!("line {} is left out: it has no x and y", row.line));
+        } else if !row.cells.iter().any(|cell: &String| is_number(cell)) {
+            note.get_or_insert(row);
+        } else {
+            let row: &Row = note.as_ref().unwrap_or(&row);
+            points.push(point(row, layout, mark).map_err(|e: ImportError| e.at(row.line))?);
+            limits::WAYPOINTS.check(points.len())?;
+        }
+    }
+    if let Some(Row { line, cells, .. }) = note {
+        let found: String = quote(&cells.join(" "));
+        draft.warn(format!("line {line}: the table ends at {found}"));
+    }
+    Ok(points)
+}
+
+/// A quote that is never closed would swallow the rows below it.
+fn check_quotes(row: &Row, layout: &Layout) -> Result<(), ImportError> {
+    let is_waypoint = |line: &str| -> bool {
+        let cells: Vec<&str> = line.split(char::from(layout.separator)).collect();
+        let number = |column: &usize| cells.get(*column).is_some_and(|c| is_number(c.trim()));
+        layout.columns.iter().all(number)
+    };
+    let swallows = |cell: &String| -> bool { cell.lines().skip(1).any(is_waypoint) };
+    if row.cells.iter().any(swallows) {
+        return Err(ImportError::malformed("a quote is not closed").at(row.line));
+    }
+    Ok(())
+}
+
+fn point(row: &Row, layout: &Layout, mark: Mark) -> Result<Vec2, ImportError> {
+    let (found, named): (usize, usize) = (row.cells.len(), layout.names.len());
+    let is_digits = |cell: &String| !cell.is_empty() && cell.bytes().all(|b| b.is_ascii_digit());
+    // `1,5,2,5` under `x,y` may be two numbers with decimal commas.
+    let split_decimals: bool = layout.separator == b','
+        && found > named
+        && row.cells[1..].iter().any(is_digits)
+        && is_number(&row.cells[found - 1]);
+    let shifted: bool = layout.separator == b' ' && found != named && {
+        let last: usize = layout.columns[0].max(layout.columns[1]);
+        found < named && last > 1 || found > named && row.cells.iter().all(|c| is_number(c))
+    };
+    if named > 0 && (split_decimals || shifted) {
+        return Err(ImportError::ambiguous(format!(
+            "this row has {found} cells and the header {named}; name every column, and \
+             separate cells with semicolons if numbers hold commas or spaces"
+        )));
+    }
+    Ok(Vec2::new(
+        coordinate("x", row.cell(layout.columns[0]), mark)?,
+        coordinate("y", row.cell(layout.columns[1]), mark)?,
+    ))
+}
+
+fn coordinate(axis: &str, cell: &str, mark: Mark) -> Result<f32, ImportError> {
+    let fault: String = match mark.parse(cell) {
+        Some(number) if number.abs() <= f64::from(MAX_COORDINATE) => return Ok(number as f32),
+        Some(_) => format!("is past the limit of ±{MAX_COORDINATE:e}"),
+        None if cell.is_empty() => {
+            return Err(ImportError::malformed(format!("{axis} is missing")));
+        }
+        None if is_number(cell) => "has another decimal mark than the numbers before it".to_owned(),
+        None => "is not a finite number".to_owned(),
+    };
+    let detail: String = format!("{axis} is {}, which {fault}", quote(cell));
+    Err(ImportError::malformed(detail))
+}

@@ -1,0 +1,61 @@
+//! Numbers as spreadsheets write them.
+
+/// The mark between a number's whole part and its decimals. The other may group thousands.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Point,
+    Comma,
+}
+
+const GROUPING: [char; 8] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
+
+impl Mark {
+    /// The cell as a finite number.
+    pub(super) fn parse(self, cell: &str) -> Option<f64> {
+        let number: f64 = match cell.parse() {
+            Ok(number) if self == Self::Point => number,
+            _ => self.respell(cell)?.parse().ok()?,
+        };
+        number.is_finite().then_some(number)
+    }
+
+    /// The cell with a decimal point, an ASCII minus and no grouping.
+    fn respell(self, cell: &str) -> Option<String> {
+        let (sign, digits): (&str, &str) = match cell.strip_prefix(['-', '−', '–']) {
+            Some(digits) => ("-", digits),
+            None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+        };
+        let mark: char = if self == Self::Point { '.' } else { ',' };
+        let (whole, decimals): (&str, Option<&str>) = match digits.split_once(mark) {
+            Some((whole, decimals)) => (whole, Some(decimals)),
+            None => (digits, None),
+        };
+        let mut number: String = sign.to_owned();
+        if let Some((first, rest)) = whole.split_once(GROUPING) {
+            let is_group =
+                |group: &str| group.len() == 3 && group.bytes().all(|b: u8| b.is_ascii_digit());
+            let leads: bool = (1..=3).contains(&first.len()) && !first.starts_with('0');
+            if !leads || !rest.split(GROUPING).all(is_group) {
+                return None;
+            }
+        }
+        number.extend(whole.split(GROUPING));
+        if let Some(decimals) = decimals {
+            number.extend([".", decimals]);
+        }
+        Some(number)
+    }
+
+    /// The only mark with which the cell is a number, if there is just one.
+    pub(super) fn shown_by(cell: &str) -> Option<Self> {
+        match (Self::Point.parse(cell), Self::Comma.parse(cell)) {
+            (Some(_), None) => Some(Self::Point),
+            (None, Some(_)) => Some(Self::Comma),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    Mark::Point.parse(cell).is_some() || Mark::Comma.parse(cell).is_some()
+}

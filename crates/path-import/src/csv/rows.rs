@@ -1,0 +1,89 @@
+//! Splits text into rows of cells.
+
+use csv::{ReaderBuilder, StringRecord};
+
+/// What stands between cells. A space stands for any run of white space.
+pub(super) type Separator = u8;
+
+/// Commas and spaces come last, since they also occur inside numbers.
+pub(super) const SEPARATORS: [Separator; 5] = *b"\t;|, ";
+
+/// A row that is not empty.
+pub(super) struct Row {
+    pub(super) line: usize,
+    /// Trimmed, with no comment mark and no empty cells at the end.
+    pub(super) cells: Vec<String>,
+    pub(super) is_comment: bool,
+}
+
+impl Row {
+    pub(super) fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    fn new(line: usize, mut cells: Vec<String>) -> Option<Self> {
+        while cells.last()?.is_empty() {
+            cells.pop();
+        }
+        let is_comment: bool = is_comment(&cells[0]);
+        if is_comment {
+            cells[0] = clean(cells[0].trim_start_matches(['#', '%', '/']));
+        }
+        Some(Self {
+            line,
+            cells,
+            is_comment,
+        })
+    }
+}
+
+/// A spreadsheet's error values, such as `#N/A` and `#REF!`, are bad cells and not comments.
+fn is_comment(cell: &str) -> bool {
+    let is_error: bool = cell == "#N/A"
+        || (cell.ends_with(['!', '?']) && !cell.contains(|c: char| c.is_lowercase() || c == ' '));
+    (cell.starts_with(['#', '%']) || cell.starts_with("//")) && !is_error
+}
+
+fn clean(cell: &str) -> String {
+    cell.trim().trim_matches(['"', '\'']).trim().to_owned()
+}
+
+/// The rows of `text`, whose lines end in `\n`.
+pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Row> + '_> {
+    if separator == b' ' {
+        let lines = text.lines().zip(1..);
+        return Box::new(
+            lines.filter_map(|(text, line): (&str, usize)| Row::new(line, split_words(text))),
+        );
+    }
+    let reader: csv::Reader<&[u8]> = ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    // A flexible reader of valid text in memory has no way to fail.
+    let records = reader.into_records().flatten();
+    Box::new(records.filter_map(|record: StringRecord| {
+        // A record's position lies before the empty lines above it.
+        let position: &csv::Position = record.position()?;
+        let rest: &str = text.get(position.byte() as usize..)?;
+        let empty: usize = rest.len() - rest.trim_start_matches('\n').len();
+        let line: usize = position.line() as usize + empty;
+        Row::new(line, record.iter().map(clean).collect())
+    }))
+}
+
+/// Splits at white space. A unit in brackets stays with the word before it, as in `x (m)`, and
+/// so does what is inside quotes.
+fn split_words(line: &str) -> Vec<String> {
+    let mut cells: Vec<String> = Vec::new();
+    let mut quoted: bool = false;
+    for word in line.split_whitespace() {
+        match cells.last_mut() {
+            Some(last) if quoted || word.starts_with(['(', '[']) => last.extend([" ", word]),
+            _ => cells.push(word.to_owned()),
+        }
+        quoted ^= word.matches('"').count() % 2 == 1;
+    }
+    cells.iter().map(|cell: &String| clean(cell)).collect()
+}

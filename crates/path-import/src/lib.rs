@@ -1,0 +1,36 @@
+//! Reads the routes that a designer drew in a level file.
+//!
+//! ```
+//! # #[cfg(feature = "csv")] {
+//! use path_core::PathSet;
+//! use path_import::{Format, read_bytes};
+//!
+//! let level = read_bytes(b"x;y\n0;0\n1,5;2\n", Format::Csv)?;
+//! let mut paths = PathSet::new();
+//! let id = level.paths()[0].add_to(&mut paths)?;
+//! assert_eq!(paths.path(id).length(), 2.5);
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Each format is a cargo feature, on by default. Importers use the platform's trigonometry, so
+//! an imported path may differ in its last bits between targets.
+
+// Each reader uses its own part of the shared code. The default build checks that all is used.
+#![cfg_attr(not(feature = "csv"), allow(dead_code))]
+
+#[cfg(feature = "csv")]
+mod csv;
+mod draft;
+mod error;
+mod format;
+mod level;
+mod limits;
+mod property;
+mod read;
+
+pub use error::{ErrorKind, ImportError};
+pub use format::Format;
+pub use level::{Level, LevelPath};
+pub use property::Property;
+pub use read::{read_bytes, read_file};

@@ -1,0 +1,65 @@
+//! From a file or bytes to the reader of its format.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::format::EXTENSIONS;
+use crate::{ErrorKind, Format, ImportError, Level, limits};
+
+/// Reads a level file. Its extension tells the [`Format`].
+///
+/// # Errors
+/// If the file cannot be read, is malformed or ambiguous, holds no path or is past a limit.
+pub fn read_file(file: impl AsRef<Path>) -> Result<Level, ImportError> {
+    let file: &Path = file.as_ref();
+    Format::of_file(file)
+        .ok_or_else(unknown_extension)
+        .and_then(|format: Format| read(&load(file)?, format, Some(file)))
+        .map_err(|error: ImportError| error.in_file(file))
+}
+
+/// Reads a level from memory: UTF-8, or UTF-16 with a byte order mark. It opens no file.
+///
+/// # Errors
+/// If the level is malformed or ambiguous, holds no path or is past a limit.
+pub fn read_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<Level, ImportError> {
+    read(bytes.as_ref(), format, None)
+}
+
+#[allow(unused_variables, reason = "which are used depends on the features")]
+fn read(bytes: &[u8], format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
+    limits::BYTES.check(bytes.len())?;
+    let text: Cow<'_, str> = decode(bytes);
+    match format {
+        #[cfg(feature = "csv")]
+        Format::Csv => crate::csv::read(&text, file),
+        #[cfg(not(feature = "csv"))]
+        Format::Csv => Err(ImportError::new(ErrorKind::FeatureOff { feature: "csv" })),
+    }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+pub(crate) fn load(file: &Path) -> Result<Vec<u8>, ImportError> {
+    let failed = |error: io::Error| -> ImportError { ImportError::new(ErrorKind::Io { error }) };
+    let opened: File = File::open(file).map_err(failed)?;
+    let size: u64 = opened.metadata().map_err(failed)?.len();
+    limits::BYTES.check(usize::try_from(size).unwrap_or(usize::MAX))?;
+    let mut bytes: Vec<u8> = Vec::new();
+    // A pipe reports no size.
+    let most: u64 = limits::BYTES.most as u64 + 1;
+    opened.take(most).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
+}
+
+fn unknown_extension() -> ImportError {
+    let known: String = EXTENSIONS
+        .map(|(known, _): (&str, Format)| known)
+        .join(", .");
+    let detail: String = format!("the name should end in one of .{known}");
+    ImportError::new(ErrorKind::UnknownFormat { detail })
+}

@@ -1,0 +1,27 @@
+//! What the tests of the readers share.
+#![allow(dead_code)]
+
+use path_import::{Format, Level, LevelPath, read_bytes};
+
+#[track_caller]
+pub(crate) fn read(text: &str, format: Format) -> Level {
+    read_bytes(text, format).unwrap_or_else(|error| panic!("{error}\n{text:.600}"))
+}
+
+/// Asserts that the text is refused with a message that holds `expected`.
+#[track_caller]
+pub(crate) fn assert_refused(text: &str, format: Format, expected: &str) {
+    match read_bytes(text, format) {
+        Ok(level) => panic!("{text:.600} gave {:?}", level.paths()[0]),
+        Err(error) => assert!(error.to_string().contains(expected), "{error}\n{text:.600}"),
+    }
+}
+
+pub(crate) fn points(path: &LevelPath) -> Vec<[f32; 2]> {
+    path.points().iter().map(|point| point.to_array()).collect()
+}
+
+pub(crate) fn utf16(text: &str) -> Vec<u8> {
+    let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    units.flat_map(u16::to_le_bytes).collect()
+}
