@@ -13,6 +13,7 @@ const MOST_WARNINGS: usize = 100;
 pub(crate) struct Draft {
     paths: Vec<LevelPath>,
     waypoints: usize,
+    label_bytes: usize,
     warnings: Vec<String>,
     unlisted_warnings: usize,
 }
@@ -36,6 +37,8 @@ impl Draft {
         if labels.name.is_empty() {
             labels.name = format!("path {}", self.paths.len() + 1);
         }
+        self.label_bytes += labels.size();
+        limits::LABEL_BYTES.check(self.label_bytes)?;
         Ok(Arc::new(labels))
     }
 
@@ -58,6 +61,7 @@ impl Draft {
         }
         self.waypoints += points.len();
         limits::WAYPOINTS.check(self.waypoints)?;
+        limits::PATHS.check(self.paths.len() + 1)?;
         // A curve of straight lines applies path-core's own checks to each point.
         let points: Vec<Vec2> = points[1..]
             .iter()
@@ -89,6 +93,7 @@ impl Draft {
         Ok(Level {
             paths: self.paths,
             warnings: self.warnings,
+            origin: None,
         })
     }
 }

@@ -32,7 +32,7 @@ pub enum ErrorKind {
         detail: String,
     },
     /// The format's cargo feature is off.
-    #[error("this format needs path-import's `{feature}` feature, which is off")]
+    #[error("this format needs a feature of path-import that is off: {feature}")]
     #[non_exhaustive]
     FeatureOff {
         /// The feature's name.
@@ -110,6 +110,13 @@ impl ImportError {
 
     pub(crate) fn ambiguous(detail: String) -> Self {
         Self::new(ErrorKind::Ambiguous { detail })
+    }
+
+    /// An error from a parser whose message gives the place as `marker`. Line 0 is no line.
+    pub(crate) fn syntax(language: &str, message: &str, marker: &str, line: usize) -> Self {
+        let cause: String = message.replace(marker, "").chars().take(200).collect();
+        let error: Self = Self::malformed(format!("bad {language}: {cause}"));
+        if line > 0 { error.at(line) } else { error }
     }
 
     /// Names the line, unless the error already has a place.

@@ -2,21 +2,50 @@
 
 use std::path::Path;
 
-/// The format of a level file. Each needs the cargo feature of its name.
+/// The format of a level file. Each needs a cargo feature: `csv`, `tiled`, `svg`, `ldtk` or
+/// `geojson`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// A table with one waypoint in each row: `.csv`, `.tsv` or `.txt`.
     Csv,
+    /// A Tiled map in XML or JSON: `.tmx` or `.tmj`.
+    Tiled,
+    /// A drawing: `.svg`.
+    Svg,
+    /// An LDtk project, or one of its levels: `.ldtk` or `.ldtkl`.
+    Ldtk,
+    /// Lines in longitude and latitude: `.geojson`.
+    GeoJson,
+    /// Tiled, LDtk or GeoJSON, as the contents decide: `.json`.
+    Json,
 }
 
-pub(crate) const EXTENSIONS: [(&str, Format); 3] = [
+pub(crate) const EXTENSIONS: [(&str, Format); 10] = [
     ("csv", Format::Csv),
     ("tsv", Format::Csv),
     ("txt", Format::Csv),
+    ("tmx", Format::Tiled),
+    ("tmj", Format::Tiled),
+    ("svg", Format::Svg),
+    ("ldtk", Format::Ldtk),
+    ("ldtkl", Format::Ldtk),
+    ("geojson", Format::GeoJson),
+    ("json", Format::Json),
 ];
 
 impl Format {
+    pub(crate) fn feature(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Tiled => "tiled",
+            Self::Svg => "svg",
+            Self::Ldtk => "ldtk",
+            Self::GeoJson => "geojson",
+            Self::Json => "tiled, ldtk or geojson",
+        }
+    }
+
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_file(file: impl AsRef<Path>) -> Option<Self> {
         let extension: &str = file.as_ref().extension()?.to_str()?;

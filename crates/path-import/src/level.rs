@@ -14,6 +14,7 @@ pub(crate) type Properties = BTreeMap<String, Property>;
 pub struct Level {
     pub(crate) paths: Vec<LevelPath>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) origin: Option<[f64; 2]>,
 }
 
 impl Level {
@@ -34,6 +35,11 @@ impl Level {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
+
+    /// For GeoJSON, the longitude and latitude in degrees that became the point (0, 0).
+    pub fn origin(&self) -> Option<[f64; 2]> {
+        self.origin
+    }
 }
 
 /// What a file says about a path. The parts of one shape share it.
@@ -48,6 +54,21 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
+    /// Roughly the bytes of memory that these take.
+    pub(crate) fn size(&self) -> usize {
+        let classes = self.classes.iter().map(|class: &String| 32 + class.len());
+        let properties = self
+            .properties
+            .iter()
+            .map(|(name, value): (&String, &Property)| {
+                64 + name.len() + value.as_text().map_or(0, str::len)
+            });
+        self.name.len()
+            + self.id.len()
+            + 16 * self.layers.len()
+            + classes.chain(properties).sum::<usize>()
+    }
+
     fn matches(&self, text: &str) -> bool {
         !text.is_empty()
             && (self.name == text

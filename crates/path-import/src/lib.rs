@@ -17,17 +17,40 @@
 //! an imported path may differ in its last bits between targets.
 
 // Each reader uses its own part of the shared code. The default build checks that all is used.
-#![cfg_attr(not(feature = "csv"), allow(dead_code))]
+#![cfg_attr(
+    not(all(
+        feature = "csv",
+        feature = "geojson",
+        feature = "ldtk",
+        feature = "svg",
+        feature = "tiled"
+    )),
+    allow(dead_code)
+)]
 
 #[cfg(feature = "csv")]
 mod csv;
 mod draft;
 mod error;
 mod format;
+#[cfg(feature = "geojson")]
+mod geojson;
+#[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
+mod json;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 mod level;
 mod limits;
+#[cfg(any(feature = "ldtk", feature = "tiled"))]
+mod parts;
 mod property;
 mod read;
+#[cfg(feature = "svg")]
+mod svg;
+#[cfg(feature = "tiled")]
+mod tiled;
+#[cfg(any(feature = "svg", feature = "tiled"))]
+mod xml;
 
 pub use error::{ErrorKind, ImportError};
 pub use format::Format;

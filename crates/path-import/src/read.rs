@@ -20,7 +20,8 @@ pub fn read_file(file: impl AsRef<Path>) -> Result<Level, ImportError> {
         .map_err(|error: ImportError| error.in_file(file))
 }
 
-/// Reads a level from memory: UTF-8, or UTF-16 with a byte order mark. It opens no file.
+/// Reads a level from memory: UTF-8, or UTF-16 with a byte order mark. It opens no file,
+/// so Tiled's templates are missing and LDtk's separate level files are refused.
 ///
 /// # Errors
 /// If the level is malformed or ambiguous, holds no path or is past a limit.
@@ -28,15 +29,33 @@ pub fn read_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<Level, Impo
     read(bytes.as_ref(), format, None)
 }
 
-#[allow(unused_variables, reason = "which are used depends on the features")]
 fn read(bytes: &[u8], format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
     limits::BYTES.check(bytes.len())?;
-    let text: Cow<'_, str> = decode(bytes);
+    read_text(&decode(bytes), format, file)
+}
+
+#[allow(
+    unused_variables,
+    unreachable_patterns,
+    reason = "the arms depend on the features"
+)]
+fn read_text(text: &str, format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
     match format {
         #[cfg(feature = "csv")]
-        Format::Csv => crate::csv::read(&text, file),
-        #[cfg(not(feature = "csv"))]
-        Format::Csv => Err(ImportError::new(ErrorKind::FeatureOff { feature: "csv" })),
+        Format::Csv => crate::csv::read(text, file),
+        #[cfg(feature = "tiled")]
+        Format::Tiled => crate::tiled::read(text, file),
+        #[cfg(feature = "svg")]
+        Format::Svg => crate::svg::read(text),
+        #[cfg(feature = "ldtk")]
+        Format::Ldtk => crate::ldtk::read(text, file),
+        #[cfg(feature = "geojson")]
+        Format::GeoJson => crate::geojson::read(text),
+        #[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
+        Format::Json => read_text(text, crate::json::format_of(text)?, file),
+        _ => Err(ImportError::new(ErrorKind::FeatureOff {
+            feature: format.feature(),
+        })),
     }
 }
 

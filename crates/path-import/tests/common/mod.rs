@@ -25,3 +25,22 @@ pub(crate) fn utf16(text: &str) -> Vec<u8> {
     let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
     units.flat_map(u16::to_le_bytes).collect()
 }
+
+pub(crate) fn fixture(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
+}
+
+pub(crate) fn length(path: &LevelPath) -> f64 {
+    let mut paths = path_core::PathSet::new();
+    let id = path.add_to(&mut paths).unwrap();
+    paths.path(id).length().into()
+}
+
+/// The path's properties as `name=value`, in order.
+pub(crate) fn properties(path: &LevelPath) -> Vec<String> {
+    path.properties()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect()
+}

@@ -1,0 +1,211 @@
+//! Reads the point arrays of an LDtk project's entities.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use path_core::Vec2;
+use path_core::glam::DVec2;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::draft::Draft;
+use crate::error::quote;
+use crate::level::{Labels, Properties};
+use crate::parts::{Part, Parts};
+use crate::{ImportError, Level, json};
+
+/// A project, a world or a level. They nest in that order, and a file may hold a project or a level.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Area {
+    identifier: String,
+    world_layout: Option<String>,
+    worlds: Vec<Area>,
+    levels: Vec<Area>,
+    world_x: f64,
+    world_y: f64,
+    external_rel_path: Option<String>,
+    layer_instances: Option<Vec<Layer>>,
+}
+
+#[derive(Deserialize)]
+struct Layer {
+    #[serde(rename = "__identifier")]
+    name: String,
+    #[serde(rename = "__gridSize")]
+    cell_size: f64,
+    #[serde(rename = "__pxTotalOffsetX")]
+    total_offset_x: Option<f64>,
+    #[serde(rename = "__pxTotalOffsetY")]
+    total_offset_y: Option<f64>,
+    /// The whole offset, in files too old to have a total.
+    #[serde(rename = "pxOffsetX", default)]
+    offset_x: f64,
+    #[serde(rename = "pxOffsetY", default)]
+    offset_y: f64,
+    #[serde(rename = "entityInstances", default)]
+    entities: Vec<Entity>,
+}
+
+#[derive(Deserialize)]
+struct Entity {
+    #[serde(rename = "__identifier")]
+    class: String,
+    #[serde(rename = "__grid")]
+    cell: [f64; 2],
+    #[serde(rename = "__tags", default)]
+    tags: Vec<String>,
+    #[serde(default)]
+    iid: String,
+    #[serde(rename = "fieldInstances", default)]
+    fields: Vec<Field>,
+}
+
+#[derive(Deserialize)]
+struct Field {
+    #[serde(rename = "__identifier")]
+    name: String,
+    #[serde(rename = "__type")]
+    kind: String,
+    #[serde(rename = "__value", default)]
+    value: Value,
+}
+
+#[derive(Deserialize)]
+struct Cell {
+    cx: f64,
+    cy: f64,
+}
+
+struct Reader<'a> {
+    draft: Draft,
+    parts: Parts<'a>,
+    /// The names of the world, level and layer being read.
+    layers: Vec<Arc<str>>,
+}
+
+pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
+    let root: Area = json::parse(text, "LDtk project")?;
+    let mut reader: Reader<'_> = Reader {
+        draft: Draft::default(),
+        parts: Parts::new(file, text),
+        layers: Vec::new(),
+    };
+    // A level file does not say what its world's layout is, but a linear one puts it at -1, -1.
+    reader.area(&root, (root.world_x, root.world_y) != (-1.0, -1.0))?;
+    reader
+        .draft
+        .finish("an entity with a field of type Array<Point> that holds a point")
+}
+
+impl Reader<'_> {
+    /// `placed` tells whether the world's layout gives this area a position.
+    fn area(&mut self, area: &Area, placed: bool) -> Result<(), ImportError> {
+        self.layers.push(area.identifier.as_str().into());
+        let origin: DVec2 = if placed {
+            DVec2::new(area.world_x, area.world_y)
+        } else {
+            DVec2::ZERO
+        };
+        match (&area.layer_instances, &area.external_rel_path) {
+            (Some(layers), _) => self.level(layers, origin)?,
+            (None, Some(name)) => self.level_file(name, origin)?,
+            (None, None) => {}
+        }
+        let places: bool = matches!(area.world_layout.as_deref(), Some("Free" | "GridVania"));
+        for inner in area.levels.iter().chain(&area.worlds) {
+            self.area(inner, places)?;
+        }
+        self.layers.pop();
+        Ok(())
+    }
+
+    fn level_file(&mut self, name: &str, origin: DVec2) -> Result<(), ImportError> {
+        match self.parts.open(name, &["ldtkl", "json"])? {
+            Part::Found { file, text } => json::parse(&text, "LDtk level")
+                .and_then(|level: Area| {
+                    level
+                        .layer_instances
+                        .ok_or_else(|| ImportError::malformed("the level has no layerInstances"))
+                })
+                .and_then(|layers: Vec<Layer>| self.level(&layers, origin))
+                .map_err(|error: ImportError| error.in_file(&file)),
+            Part::Missing(reason) => Err(ImportError::malformed(format!(
+                "the level file {} is missing: {reason}",
+                quote(name)
+            ))),
+        }
+    }
+
+    fn level(&mut self, layers: &[Layer], origin: DVec2) -> Result<(), ImportError> {
+        for layer in layers {
+            let offset: DVec2 = DVec2::new(
+                layer.total_offset_x.unwrap_or(layer.offset_x),
+                layer.total_offset_y.unwrap_or(layer.offset_y),
+            );
+            let centre = |cell: DVec2| -> Vec2 {
+                (origin + offset + (cell + 0.5) * layer.cell_size).as_vec2()
+            };
+            self.layers.push(layer.name.as_str().into());
+            for entity in &layer.entities {
+                self.entity(entity, centre)?;
+            }
+            self.layers.pop();
+        }
+        Ok(())
+    }
+
+    fn entity(
+        &mut self,
+        entity: &Entity,
+        centre: impl Fn(DVec2) -> Vec2,
+    ) -> Result<(), ImportError> {
+        let (routes, others): (Vec<&Field>, Vec<&Field>) = entity
+            .fields
+            .iter()
+            .partition(|field: &&Field| field.kind == "Array<Point>");
+        let mut properties: Properties = Properties::new();
+        for field in others {
+            json::set_property(&mut properties, &field.name, &field.value)?;
+        }
+        for route in routes {
+            let cells: Vec<DVec2> = cells(entity, route)?;
+            if cells.len() > 1 {
+                let labels: Arc<Labels> = self.draft.label(Labels {
+                    name: route.name.clone(),
+                    id: entity.iid.clone(),
+                    layers: self.layers.clone(),
+                    classes: [&entity.class]
+                        .into_iter()
+                        .chain(&entity.tags)
+                        .cloned()
+                        .collect(),
+                    properties: properties.clone(),
+                })?;
+                self.draft
+                    .add(&labels, cells.into_iter().map(&centre).collect(), false)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The entity's own cell, and then the route's. A slot that the designer left unset is null.
+fn cells(entity: &Entity, route: &Field) -> Result<Vec<DVec2>, ImportError> {
+    let slots: Option<Vec<Option<Cell>>> =
+        Deserialize::deserialize(&route.value).map_err(|error: serde_json::Error| {
+            let (field, class): (String, String) = (quote(&route.name), quote(&entity.class));
+            ImportError::malformed(format!(
+                "field {field} of entity {class} is not a list of points: {error}"
+            ))
+        })?;
+    let mut cells: Vec<DVec2> = vec![entity.cell.into()];
+    cells.extend(
+        slots
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|cell: Cell| DVec2::new(cell.cx, cell.cy)),
+    );
+    Ok(cells)
+}

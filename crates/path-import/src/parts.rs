@@ -1,0 +1,75 @@
+//! The only way in which a level opens other files: its templates and level parts.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::read::{decode, load};
+use crate::{ImportError, limits};
+
+pub(crate) struct Parts<'a> {
+    level: Option<&'a Path>,
+    /// The size of all that was read so far.
+    bytes: usize,
+}
+
+pub(crate) enum Part {
+    Found {
+        file: PathBuf,
+        text: String,
+    },
+    /// Why the part was not opened.
+    Missing(String),
+}
+
+impl<'a> Parts<'a> {
+    pub(crate) fn new(level: Option<&'a Path>, text: &str) -> Self {
+        Self {
+            level,
+            bytes: text.len(),
+        }
+    }
+
+    /// Opens a regular file that has one of the extensions, and a name relative to the level.
+    pub(crate) fn open(&mut self, name: &str, extensions: &[&str]) -> Result<Part, ImportError> {
+        let file: PathBuf = match self.locate(name, extensions) {
+            Ok(file) => file,
+            Err(reason) => return Ok(Part::Missing(reason)),
+        };
+        let bytes: Vec<u8> = load(&file).map_err(|error: ImportError| error.in_file(&file))?;
+        self.bytes += bytes.len();
+        limits::BYTES.check(self.bytes)?;
+        let text: String = decode(&bytes).into_owned();
+        Ok(Part::Found { file, text })
+    }
+
+    fn locate(&self, name: &str, extensions: &[&str]) -> Result<PathBuf, String> {
+        let folder: &Path = self
+            .level
+            .and_then(Path::parent)
+            .ok_or("the level was read from bytes")?;
+        let name: String = name.replace('\\', "/");
+        // This covers URLs, drive letters and network shares, on every system.
+        if name.starts_with('/') || name.contains(':') {
+            return Err("its name is not relative to the level".to_owned());
+        }
+        let extension: &str = name.rsplit_once('.').unwrap_or_default().1;
+        if !extensions
+            .iter()
+            .any(|known: &&str| known.eq_ignore_ascii_case(extension))
+        {
+            return Err(format!(
+                "its name does not end in .{}",
+                extensions.join(" or .")
+            ));
+        }
+        let file: PathBuf = folder.join(name);
+        if !file
+            .metadata()
+            .map_err(|error: io::Error| error.to_string())?
+            .is_file()
+        {
+            return Err("it is not a regular file".to_owned());
+        }
+        Ok(file)
+    }
+}

@@ -1,0 +1,147 @@
+//! The CSS properties that decide whether and where a shape is drawn.
+
+use std::cell::Cell;
+
+use roxmltree::{Document, Node};
+use simplecss::{
+    AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, Rule, StyleSheet,
+};
+
+use super::attribute;
+use crate::{ImportError, limits};
+
+const PROPERTIES: [&str; 4] = ["display", "transform", "transform-origin", "transform-box"];
+/// Matching recurses once for each part of a selector.
+const LONGEST_SELECTOR: usize = 1000;
+/// What parsing and storing one declaration for one selector counts as.
+const STEPS_TO_PARSE: usize = 16;
+
+/// An element's values for [`PROPERTIES`].
+pub(super) struct Style<'a> {
+    pub(super) is_hidden: bool,
+    pub(super) transform: Option<&'a str>,
+    pub(super) transform_origin: Option<&'a str>,
+    pub(super) transform_box: Option<&'a str>,
+}
+
+pub(super) struct Styles<'a> {
+    /// From the least specific to the most.
+    rules: Vec<Rule<'a>>,
+    steps: Cell<usize>,
+}
+
+impl<'a> Styles<'a> {
+    pub(super) fn of(document: &'a Document<'a>) -> Result<Self, ImportError> {
+        let mut rules: Vec<Rule<'a>> = Vec::new();
+        let mut steps: usize = 0;
+        let sheets = document
+            .descendants()
+            .filter(|node: &Node<'_, '_>| node.tag_name().name() == "style")
+            .flat_map(|node: Node<'a, 'a>| node.children().filter(Node::is_text))
+            .filter_map(|node: Node<'a, 'a>| node.text())
+            .filter(|text: &&str| PROPERTIES.iter().any(|name: &&str| text.contains(name)));
+        for text in sheets {
+            for block in text.split('}') {
+                let count = |mark: char| -> usize { 1 + block.matches(mark).count() };
+                steps =
+                    steps.saturating_add(count(',').saturating_mul(STEPS_TO_PARSE * count(':')));
+            }
+            limits::STYLE_STEPS.check(steps)?;
+            rules.append(&mut StyleSheet::parse(text).rules);
+        }
+        rules.retain_mut(|rule: &mut Rule<'a>| {
+            rule.declarations
+                .retain(|declaration: &Declaration<'_>| PROPERTIES.contains(&declaration.name));
+            !rule.declarations.is_empty() && rule.selector.to_string().len() <= LONGEST_SELECTOR
+        });
+        rules.sort_by_key(|rule: &Rule<'_>| rule.selector.specificity());
+        Ok(Self {
+            rules,
+            steps: Cell::new(steps),
+        })
+    }
+
+    /// Attributes give way to style sheets, and those to the `style` attribute.
+    pub(super) fn get(&self, node: Node<'a, 'a>) -> Result<Style<'a>, ImportError> {
+        let mut values: [Option<&'a str>; 4] = PROPERTIES.map(|name: &str| attribute(node, name));
+        let mut important: [bool; 4] = [false; 4];
+        let element: Element<'_, 'a> = Element {
+            node,
+            steps: &self.steps,
+        };
+        // The tokenizer stops at a declaration that it does not know, so each goes in alone.
+        let inline = attribute(node, "style")
+            .unwrap_or_default()
+            .split(';')
+            .flat_map(DeclarationTokenizer::from);
+        let declarations = self
+            .rules
+            .iter()
+            .filter(|rule: &&Rule<'a>| element.step() && rule.selector.matches(&element))
+            .flat_map(|rule: &Rule<'a>| rule.declarations.iter().copied())
+            .chain(inline);
+        for declaration in declarations {
+            element.step();
+            let known: Option<usize> = PROPERTIES
+                .iter()
+                .position(|name: &&str| *name == declaration.name);
+            if let Some(index) =
+                known.filter(|index: &usize| declaration.important || !important[*index])
+            {
+                (values[index], important[index]) =
+                    (Some(declaration.value), declaration.important);
+            }
+        }
+        limits::STYLE_STEPS.check(self.steps.get())?;
+        let [display, transform, transform_origin, transform_box]: [Option<&'a str>; 4] =
+            values.map(|value: Option<&'a str>| value.map(str::trim));
+        Ok(Style {
+            is_hidden: display.is_some_and(|display: &str| display.eq_ignore_ascii_case("none")),
+            transform,
+            transform_origin,
+            transform_box,
+        })
+    }
+}
+
+/// An element as selectors see it. Past the limit it has no relatives, which ends any search.
+struct Element<'s, 'a> {
+    node: Node<'a, 'a>,
+    steps: &'s Cell<usize>,
+}
+
+impl<'a> Element<'_, 'a> {
+    fn step(&self) -> bool {
+        self.steps.set(self.steps.get().saturating_add(1));
+        self.steps.get() <= limits::STYLE_STEPS.most
+    }
+
+    fn relative(&self, node: Option<Node<'a, 'a>>) -> Option<Self> {
+        self.step().then_some(Self {
+            node: node?,
+            steps: self.steps,
+        })
+    }
+}
+
+impl simplecss::Element for Element<'_, '_> {
+    fn parent_element(&self) -> Option<Self> {
+        self.relative(self.node.parent_element())
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        self.relative(self.node.prev_sibling_element())
+    }
+
+    fn has_local_name(&self, name: &str) -> bool {
+        self.node.tag_name().name() == name
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
+        attribute(self.node, name).is_some_and(|value: &str| operator.matches(value))
+    }
+
+    fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {
+        class == PseudoClass::FirstChild && self.node.prev_sibling_element().is_none()
+    }
+}

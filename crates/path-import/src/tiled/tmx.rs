@@ -1,0 +1,123 @@
+//! Tiled's XML form, read into the same model as its JSON form.
+
+use roxmltree::{Document, Node};
+use serde_json::{Value, json};
+
+use super::model::{Layer, Map, Object, Point, Template};
+use crate::ImportError;
+use crate::xml::{self, bad_attribute};
+
+pub(super) fn map(text: &str) -> Result<Map, ImportError> {
+    let document: Document<'_> = xml::parse(text, "map")?;
+    Ok(Map {
+        layers: layers(document.root_element())?,
+    })
+}
+
+pub(super) fn template(text: &str) -> Result<Template, ImportError> {
+    let document: Document<'_> = xml::parse(text, "template")?;
+    let node: Node<'_, '_> = children(document.root_element(), "object")
+        .next()
+        .ok_or_else(|| ImportError::malformed("the template has no <object>"))?;
+    Ok(Template {
+        object: object(node)?,
+    })
+}
+
+fn children<'a, 'i>(
+    parent: Node<'a, 'i>,
+    name: &'static str,
+) -> impl Iterator<Item = Node<'a, 'i>> {
+    parent
+        .children()
+        .filter(move |child: &Node<'_, '_>| child.has_tag_name(name))
+}
+
+fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
+    let mut found: Vec<Layer> = Vec::new();
+    for node in parent.children() {
+        if node.has_tag_name("objectgroup") || node.has_tag_name("group") {
+            found.push(Layer {
+                name: text(node, "name").unwrap_or_default(),
+                offsetx: number(node, "offsetx")?.unwrap_or_default(),
+                offsety: number(node, "offsety")?.unwrap_or_default(),
+                objects: children(node, "object")
+                    .map(object)
+                    .collect::<Result<_, _>>()?,
+                layers: layers(node)?,
+            });
+        }
+    }
+    Ok(found)
+}
+
+fn object(node: Node<'_, '_>) -> Result<Object, ImportError> {
+    Ok(Object {
+        id: number(node, "id")?.map(|id: f64| id as u64),
+        name: text(node, "name"),
+        class: text(node, "class"),
+        r#type: text(node, "type"),
+        template: text(node, "template"),
+        x: number(node, "x")?.unwrap_or_default(),
+        y: number(node, "y")?.unwrap_or_default(),
+        rotation: number(node, "rotation")?,
+        polyline: children(node, "polyline").next().map(points).transpose()?,
+        polygon: children(node, "polygon").next().map(points).transpose()?,
+        properties: members(node),
+    })
+}
+
+fn text(node: Node<'_, '_>, name: &str) -> Option<String> {
+    node.attribute(name).map(str::to_owned)
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+}
+
+fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
+    node.attribute(name)
+        .map(|value: &str| {
+            finite(value).ok_or_else(|| bad_attribute(node, name, value, "a finite number"))
+        })
+        .transpose()
+}
+
+fn points(node: Node<'_, '_>) -> Result<Vec<Point>, ImportError> {
+    let point = |pair: &str| -> Option<Point> {
+        let (x, y): (&str, &str) = pair.split_once(',')?;
+        Some(Point {
+            x: finite(x)?,
+            y: finite(y)?,
+        })
+    };
+    node.attribute("points")
+        .unwrap_or_default()
+        .split_whitespace()
+        .map(|pair: &str| point(pair).ok_or_else(|| bad_attribute(node, "a point", pair, "x,y")))
+        .collect()
+}
+
+/// The properties of an object, or the members of a property whose type is a class.
+fn members(owner: Node<'_, '_>) -> Value {
+    children(owner, "properties")
+        .flat_map(|list: Node<'_, '_>| children(list, "property"))
+        .map(|node: Node<'_, '_>| (node.attribute("name").unwrap_or_default(), value(node)))
+        .collect()
+}
+
+fn value(node: Node<'_, '_>) -> Value {
+    // Text of several lines is the element's content.
+    let text: &str = node.attribute("value").or(node.text()).unwrap_or_default();
+    match node.attribute("type").unwrap_or_default() {
+        "class" => members(node),
+        "list" => children(node, "item")
+            .map(|item: Node<'_, '_>| json!({"type": item.attribute("type").unwrap_or("string"), "value": value(item)}))
+            .collect(),
+        "int" | "float" | "object" | "bool" => text.parse().unwrap_or_else(|_| text.into()),
+        _ => text.into(),
+    }
+}

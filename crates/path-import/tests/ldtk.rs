@@ -1,0 +1,69 @@
+//! LDtk projects.
+#![cfg(feature = "ldtk")]
+
+mod common;
+
+use common::{assert_refused, fixture, points, properties, read};
+use path_import::{Format, read_file};
+
+const CAVES: &str = include_str!("fixtures/caves.ldtk");
+
+#[test]
+fn a_route_runs_through_cell_centres_from_its_entity() {
+    let level = read_file(fixture("caves.ldtk")).unwrap();
+    let [bat, mole] = level.paths() else {
+        panic!("{level:?}")
+    };
+    assert_eq!(
+        points(bat),
+        [[1026.0, -56.0], [1074.0, -56.0], [1074.0, -88.0]]
+    );
+    assert_eq!(points(mole), [[6.0, 505.0], [6.0, 535.0]]);
+    assert_eq!(
+        [Some(bat.name()), bat.id(), bat.layer(), bat.class()],
+        ["patrol", "b-1", "Actors", "Bat"].map(Some)
+    );
+    assert_eq!(properties(bat), ["loot=[1,2]", "speed=1.5"]);
+    assert_eq!(
+        ["Caves", "Deep", "flyer"].map(|text| level.select(text).count()),
+        [2, 1, 1]
+    );
+}
+
+#[test]
+fn a_level_file_can_be_read_alone() {
+    let level = read_file(fixture("parts/deep.ldtkl")).unwrap();
+    assert_eq!(points(&level.paths()[0]), [[6.0, 505.0], [6.0, 535.0]]);
+}
+
+#[test]
+fn levels_of_a_linear_world_start_at_zero() {
+    let text = CAVES
+        .replace("Free", "LinearVertical")
+        .replace("\"parts/deep.ldtkl\"", "null");
+    assert_eq!(
+        points(&read(&text, Format::Json).paths()[0])[0],
+        [26.0, 44.0]
+    );
+}
+
+#[test]
+fn a_bad_project_is_refused_with_its_cause() {
+    assert_refused(CAVES, Format::Ldtk, "\"parts/deep.ldtkl\" is missing");
+    assert_refused(
+        &CAVES.replace("cy", "y"),
+        Format::Ldtk,
+        "field \"patrol\" of entity \"Bat\"",
+    );
+    assert_refused(
+        &CAVES.replace(": 16", ": true"),
+        Format::Ldtk,
+        "line 4: bad LDtk project",
+    );
+    assert_refused("{\"levels\": []}", Format::Ldtk, "no paths found");
+    assert_refused(
+        &"{\"levels\":[".repeat(100_000),
+        Format::Ldtk,
+        "levels of nesting",
+    );
+}

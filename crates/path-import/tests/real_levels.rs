@@ -1,0 +1,154 @@
+//! Level files from other projects, which are kept outside this one. `WAYFARE_LEVELS` names
+//! their folder if it is not the usual one.
+#![cfg(all(
+    feature = "csv",
+    feature = "geojson",
+    feature = "ldtk",
+    feature = "svg",
+    feature = "tiled"
+))]
+
+mod common;
+
+use std::path::{Path, PathBuf};
+
+use common::{length, points, read, utf16};
+use path_core::Vec2;
+use path_import::{Format, read_bytes, read_file};
+use serde_json::{Map, Value};
+
+fn levels() -> PathBuf {
+    let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/levels");
+    std::env::var_os("WAYFARE_LEVELS").map_or(usual, PathBuf::from)
+}
+
+fn text(name: &str) -> String {
+    std::fs::read_to_string(levels().join(name))
+        .unwrap()
+        .replace("\r\n", "\n")
+}
+
+fn expected() -> Map<String, Value> {
+    serde_json::from_str(&text("expected.json")).unwrap()
+}
+
+#[test]
+#[ignore = "needs the real levels"]
+fn every_level_gives_its_expected_values() {
+    for (name, expected) in expected() {
+        let level = read_file(levels().join(&name)).unwrap();
+        assert_eq!(level.paths().len(), expected["paths"], "{name}");
+        let total: f64 = level.paths().iter().map(length).sum();
+        let error = total / expected["total_length"].as_f64().unwrap() - 1.0;
+        assert!(error.abs() < 2e-4, "{name}: {total}");
+        let all = || {
+            level
+                .paths()
+                .iter()
+                .flat_map(|path| path.points().iter().copied())
+        };
+        let (low, high) = (
+            all().reduce(Vec2::min).unwrap(),
+            all().reduce(Vec2::max).unwrap(),
+        );
+        for (side, found) in expected["bbox"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .zip([low.x, low.y, high.x, high.y])
+        {
+            assert!(
+                (side.as_f64().unwrap() - f64::from(found)).abs() < 0.05,
+                "{name}: {low} {high}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the real levels"]
+fn line_ends_and_byte_order_marks_change_nothing() {
+    let saves: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{feff}{text}").into(),
+        utf16,
+    ];
+    for name in expected().keys() {
+        let original = read_file(levels().join(name)).unwrap();
+        let format = Format::of_file(name).unwrap();
+        for save in saves {
+            let level = if name.contains("template") {
+                // The template has to lie beside the map, and is saved in the same way.
+                let folder = tempfile::tempdir().unwrap();
+                let template = if name.ends_with("tmx") {
+                    "tmx/poly.tx"
+                } else {
+                    "tmj/poly.tj"
+                };
+                for file in [name, template] {
+                    std::fs::write(folder.path().join(&file[4..]), save(&text(file))).unwrap();
+                }
+                read_file(folder.path().join(&name[4..]))
+            } else {
+                read_bytes(save(&text(name)), format)
+            };
+            let level = level.unwrap();
+            assert!(
+                level
+                    .paths()
+                    .iter()
+                    .map(points)
+                    .eq(original.paths().iter().map(points)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the real levels"]
+fn tables_saved_again_give_the_same_path() {
+    for name in [
+        "csv/awsim_raceline.csv",
+        "csv/f1tenth_example_waypoints.csv",
+    ] {
+        let original = points(&read_file(levels().join(name)).unwrap().paths()[0]);
+        let clean = text(name).replace("; ", ",");
+        let each_line = |change: fn(&str) -> String| {
+            String::from_iter(clean.lines().map(|line| change(line) + "\n"))
+        };
+        let quoted = each_line(|line| format!("\"{}\"", line.replace(',', "\",\"")));
+        for (form, saved) in [
+            ("commas", clean.clone()),
+            ("tabs", clean.replace(',', "\t")),
+            ("bars", clean.replace(',', "|")),
+            ("spaces", clean.replace(',', " ")),
+            (
+                "aligned",
+                each_line(|line| line.split(',').map(|cell| format!("{cell:>26}")).collect()),
+            ),
+            ("decimal commas", clean.replace(',', ";").replace('.', ",")),
+            ("quoted decimal commas", quoted.replace('.', ",")),
+            ("capitals", clean.to_uppercase()),
+            ("bare header", clean.replace("# ", "")),
+            (
+                "header in a comment",
+                format!("# {}", clean.trim_start_matches("# ")),
+            ),
+            (
+                "units",
+                clean
+                    .replace("x,y,", "x (m),y [m],")
+                    .replace("_m,", " (m),"),
+            ),
+            ("title", format!("Race line, day 2\n\n{clean}")),
+            ("empty rows", clean.replace('\n', "\n\n,,,\n")),
+            ("extra column", each_line(|line| format!("{line},note"))),
+        ] {
+            assert!(
+                points(&read(&saved, Format::Csv).paths()[0]) == original,
+                "{name}: {form}"
+            );
+        }
+    }
+}
