@@ -4,27 +4,22 @@ use std::sync::Arc;
 
 use path_core::{Curve, PathError, Vec2};
 
+use crate::error::quote;
 use crate::level::Labels;
+use crate::warnings::Warnings;
 use crate::{ErrorKind, ImportError, Level, LevelPath, limits};
-
-const MOST_WARNINGS: usize = 100;
 
 #[derive(Default)]
 pub(crate) struct Draft {
     paths: Vec<LevelPath>,
     waypoints: usize,
     label_bytes: usize,
-    warnings: Vec<String>,
-    unlisted_warnings: usize,
+    warnings: Warnings,
 }
 
 impl Draft {
     pub(crate) fn warn(&mut self, warning: String) {
-        if self.warnings.len() == MOST_WARNINGS {
-            self.unlisted_warnings += 1;
-        } else if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
+        self.warnings.add(warning);
     }
 
     /// Completes the labels of the next shape, for all of its paths.
@@ -53,7 +48,7 @@ impl Draft {
             points.pop();
         }
         if points.len() < 2 {
-            let name: String = crate::error::quote(&labels.name);
+            let name: String = quote(&labels.name);
             self.warn(format!(
                 "{name} is left out: a path needs at least 2 points"
             ));
@@ -78,21 +73,13 @@ impl Draft {
     }
 
     /// `wanted` tells what counts as a path in this format.
-    pub(crate) fn finish(mut self, wanted: &str) -> Result<Level, ImportError> {
+    pub(crate) fn finish(self, wanted: &str) -> Result<Level, ImportError> {
         if self.paths.is_empty() {
-            let detail: String = match self.warnings.first() {
-                Some(warning) => format!("expected {wanted} ({warning})"),
-                None => format!("expected {wanted}"),
-            };
-            return Err(ImportError::new(ErrorKind::NoPaths { detail }));
-        }
-        if self.unlisted_warnings > 0 {
-            let count: usize = self.unlisted_warnings;
-            self.warnings.push(format!("and {count} more warnings"));
+            return Err(self.warnings.no_paths(wanted));
         }
         Ok(Level {
             paths: self.paths,
-            warnings: self.warnings,
+            warnings: self.warnings.into_list(),
             origin: None,
         })
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use path_core::PathError;
+use path_core::{GraphError, PathError};
 
 /// Why a level could not be read. It displays as `file: line 3: cause`.
 #[derive(Debug)]
@@ -76,6 +76,13 @@ pub enum ErrorKind {
         name: String,
         /// The limit that it breaks.
         error: PathError,
+    },
+    /// Roads cannot become a graph.
+    #[error("{error}")]
+    #[non_exhaustive]
+    BadNetwork {
+        /// Why not.
+        error: GraphError,
     },
 }
 

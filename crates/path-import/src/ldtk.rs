@@ -181,6 +181,7 @@ impl Reader<'_> {
                         .cloned()
                         .collect(),
                     properties: properties.clone(),
+                    is_geographic: false,
                 })?;
                 self.draft
                     .add(&labels, cells.into_iter().map(&centre).collect(), false)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use path_core::{PathError, PathId, PathSet, Vec2};
 
-use crate::Property;
+use crate::{ImportError, Property, RoadNetwork};
 
 pub(crate) type Properties = BTreeMap<String, Property>;
 
@@ -31,6 +31,15 @@ impl Level {
             .filter(move |path: &&LevelPath| path.labels.matches(text))
     }
 
+    /// Joins all the paths into a network, and adds its roads to the set.
+    /// [`RoadNetwork::new`] does so for a selection.
+    ///
+    /// # Errors
+    /// As for [`RoadNetwork::new`].
+    pub fn road_network(&self, paths: &mut PathSet) -> Result<RoadNetwork<'_>, ImportError> {
+        RoadNetwork::new(&self.paths, 0.0, paths)
+    }
+
     /// What was passed over or assumed. Show these to whoever made the file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -51,6 +60,8 @@ pub(crate) struct Labels {
     pub(crate) layers: Vec<Arc<str>>,
     pub(crate) classes: Vec<String>,
     pub(crate) properties: Properties,
+    /// Whether it comes from a map of the world, where OpenStreetMap's conventions hold.
+    pub(crate) is_geographic: bool,
 }
 
 impl Labels {

@@ -45,10 +45,12 @@ mod limits;
 mod parts;
 mod property;
 mod read;
+mod roads;
 #[cfg(feature = "svg")]
 mod svg;
 #[cfg(feature = "tiled")]
 mod tiled;
+mod warnings;
 #[cfg(any(feature = "svg", feature = "tiled"))]
 mod xml;
 
@@ -57,3 +59,4 @@ pub use format::Format;
 pub use level::{Level, LevelPath};
 pub use property::Property;
 pub use read::{read_bytes, read_file};
+pub use roads::RoadNetwork;

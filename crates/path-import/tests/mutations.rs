@@ -64,6 +64,9 @@ fn mutated_fixtures_give_valid_paths_or_an_error() {
                     for path in level.paths() {
                         path.add_to(&mut PathSet::new()).unwrap();
                     }
+                    if let Err(error) = level.road_network(&mut PathSet::new()) {
+                        assert!(matches!(error.kind(), ErrorKind::NoPaths { .. }), "{error}");
+                    }
                 }
                 Err(error) => {
                     refused += 1;

@@ -10,12 +10,14 @@
 
 mod common;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use common::{length, points, read, utf16};
-use path_core::Vec2;
+use path_core::{PathSet, Vec2};
 use path_import::{Format, read_bytes, read_file};
 use serde_json::{Map, Value};
+use test_support::assert_near;
 
 fn levels() -> PathBuf {
     let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/levels");
@@ -150,5 +152,55 @@ fn tables_saved_again_give_the_same_path() {
                 "{name}: {form}"
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs the real levels"]
+fn real_roads_are_split_at_every_shared_vertex() {
+    for name in ["geojson/nairobi_roads.geojson", "geojson/vegas_osm.geojson"] {
+        let (expected, level) = (&expected()[name], read_file(levels().join(name)).unwrap());
+        let mut paths = PathSet::new();
+        let network = level.road_network(&mut paths).unwrap();
+        let count = |key: &str| expected[key].as_u64().unwrap() as usize;
+        let file: Value = serde_json::from_str(&text(name)).unwrap();
+        let features = file["features"].as_array().unwrap();
+        let lines = || {
+            features
+                .iter()
+                .map(|feature| feature["geometry"]["coordinates"].as_array().unwrap())
+        };
+        let mut visits = BTreeMap::<String, usize>::new();
+        lines()
+            .flatten()
+            .for_each(|vertex| *visits.entry(vertex.to_string()).or_default() += 1);
+        let inner = lines()
+            .flat_map(|line| &line[1..line.len() - 1])
+            .map(Value::to_string);
+        let cuts = Vec::from_iter(inner.filter(|vertex| visits[vertex] > 1));
+        assert_eq!(
+            BTreeSet::from_iter(&cuts).len(),
+            count("shared_interior_vertices")
+        );
+        assert_eq!(paths.len(), count("paths") + cuts.len(), "{name}");
+        assert_eq!(network.warnings(), [""; 0]);
+
+        // Each way's length, once or twice as its raw tags say.
+        let mut lanes = 0.0;
+        for (feature, path) in features.iter().zip(level.paths()) {
+            let tags = &feature["properties"];
+            let one_way = tags["oneway"] == "yes"
+                || (tags["junction"] == "roundabout" && tags["oneway"] != "no");
+            lanes += length(path) * if one_way { 1.0 } else { 2.0 };
+        }
+        let edges = || network.graph().edges();
+        assert_near(
+            edges().map(|edge| f64::from(edge.length())).sum::<f64>(),
+            lanes,
+            0.1,
+        );
+        let limited = edges().filter(|edge| edge.speed_limit().is_some());
+        let ways = BTreeSet::from_iter(limited.map(|edge| network.source(edge.id()).id()));
+        assert_eq!(ways.len(), count("with_maxspeed"));
     }
 }

@@ -162,5 +162,6 @@ fn labels(feature: &Feature, layer: &Arc<str>) -> Result<Labels, ImportError> {
         layers: vec![Arc::clone(layer)],
         classes: vec![first_of(&["highway", "tags.highway", "class", "fclass"])],
         properties,
+        is_geographic: true,
     })
 }

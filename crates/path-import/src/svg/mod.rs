@@ -235,6 +235,7 @@ impl<'a> Reader<'a> {
                 .map(str::to_owned)
                 .collect(),
             properties: properties(node),
+            is_geographic: false,
         })?;
         let outline: BezPath = space.to_pixels * outline::outline(node, space)?;
         let subpaths = outline

@@ -85,6 +85,7 @@ impl Reader<'_> {
             layers: self.layers.clone(),
             classes: Vec::from_iter(object.class().or(template.class()).cloned()),
             properties,
+            is_geographic: false,
         })?;
 
         let degrees: f64 = object.rotation.or(template.rotation).unwrap_or_default();

@@ -1,0 +1,178 @@
+//! Joins a level's paths into a graph.
+
+mod tags;
+
+use std::collections::HashMap;
+
+use path_core::{
+    EdgeId, GraphBuilder, GraphError, PathError, PathGraph, PathId, PathSet, Road, Vec2,
+};
+
+use crate::draft::bad_path;
+use crate::error::quote;
+use crate::warnings::Warnings;
+use crate::{ErrorKind, ImportError, LevelPath};
+use tags::Direction;
+
+/// A level's paths as a [`PathGraph`], split wherever they share a waypoint.
+///
+/// GeoJSON roads are two-way unless they are tagged one-way, and `maxspeed` becomes a limit in
+/// metres a second. Other paths run as they were drawn unless `oneway` is false, and take their
+/// limit from `speed_limit`.
+///
+/// ```
+/// # #[cfg(feature = "svg")] {
+/// use path_core::PathSet;
+/// use path_import::{Format, read_bytes};
+///
+/// let drawing = r#"<svg><path id="main" d="M0 0H50H100"/><path id="ramp" d="M50 40V0"/></svg>"#;
+/// let level = read_bytes(drawing, Format::Svg)?;
+/// let network = level.road_network(&mut PathSet::new())?;
+///
+/// let edges = network.graph().edges();
+/// let names: Vec<&str> = edges.map(|edge| network.source(edge.id()).name()).collect();
+/// assert_eq!(names, ["main", "main", "ramp"]);
+/// # }
+/// # Ok::<(), path_import::ImportError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct RoadNetwork<'a> {
+    graph: PathGraph,
+    /// For each edge, the path that it is a part of.
+    sources: Vec<&'a LevelPath>,
+    warnings: Vec<String>,
+}
+
+impl<'a> RoadNetwork<'a> {
+    /// Joins some paths of a level, and adds one path to the set for each stretch of road.
+    ///
+    /// The ends of stretches also join if they are at most `tolerance` apart, in the level's
+    /// units. Pass 0 for a map, or for paths that were snapped to a grid.
+    ///
+    /// # Errors
+    /// If no road has a length, one is too long, the set is full, or the tolerance is negative or
+    /// not finite. The set is then unchanged.
+    pub fn new(
+        roads: impl IntoIterator<Item = &'a LevelPath>,
+        tolerance: f32,
+        paths: &mut PathSet,
+    ) -> Result<Self, ImportError> {
+        let mut warnings: Warnings = Warnings::default();
+        let lines: Vec<Line<'a>> = roads
+            .into_iter()
+            .filter_map(|road: &'a LevelPath| Line::new(road, &mut warnings))
+            .collect();
+        if lines.is_empty() {
+            return Err(warnings.no_paths("at least one road with a length"));
+        }
+        let mut visits: HashMap<Place, usize> = HashMap::new();
+        for point in lines.iter().flat_map(|line: &Line<'_>| &line.points) {
+            *visits.entry(place(*point)).or_default() += 1;
+        }
+
+        let mut grown: PathSet = paths.clone();
+        let mut builder: GraphBuilder = GraphBuilder::new().with_tolerance(tolerance);
+        let mut sources: Vec<&'a LevelPath> = Vec::new();
+        for line in &lines {
+            for stretch in line.stretches(&visits) {
+                let id: PathId = grown
+                    .add(stretch.iter().copied())
+                    .map_err(|error: PathError| bad_path(&line.source.labels, error))?;
+                let bare: Road = Road::new(id);
+                let road: Road = line
+                    .speed_limit
+                    .map_or(bare, |limit: f32| bare.with_speed_limit(limit));
+                let last: EdgeId = if line.is_two_way {
+                    builder.add_two_way(road)[1]
+                } else {
+                    builder.add(road)
+                };
+                sources.resize(last.index() + 1, line.source);
+            }
+        }
+        let graph: PathGraph = builder
+            .build(&grown)
+            .map_err(|error: GraphError| ImportError::new(ErrorKind::BadNetwork { error }))?;
+        *paths = grown;
+        Ok(Self {
+            graph,
+            sources,
+            warnings: warnings.into_list(),
+        })
+    }
+
+    /// The graph. Cloning it is cheap.
+    pub fn graph(&self) -> &PathGraph {
+        &self.graph
+    }
+
+    /// The path of the level that an edge is a part of, with its name and properties.
+    ///
+    /// # Panics
+    /// If the edge is not in this network's graph.
+    #[track_caller]
+    pub fn source(&self, edge: EdgeId) -> &'a LevelPath {
+        self.sources[edge.index()]
+    }
+
+    /// The roads that were left out, and the tags that were not understood.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// A point as a key.
+type Place = [u32; 2];
+
+fn place(point: Vec2) -> Place {
+    // Adding zero makes -0 the same as 0.
+    (point + 0.0).to_array().map(f32::to_bits)
+}
+
+/// A road from end to end, in the direction of travel and with no point twice in a row.
+struct Line<'a> {
+    source: &'a LevelPath,
+    points: Vec<Vec2>,
+    is_two_way: bool,
+    speed_limit: Option<f32>,
+}
+
+impl<'a> Line<'a> {
+    fn new(source: &'a LevelPath, warnings: &mut Warnings) -> Option<Self> {
+        let mut points: Vec<Vec2> = source.points().to_vec();
+        if source.is_closed() {
+            points.push(points[0]);
+        }
+        points.dedup();
+        if points.len() < 2 {
+            warnings.add(format!(
+                "{} is left out: it has no length",
+                quote(source.name())
+            ));
+            return None;
+        }
+        let direction: Direction = tags::direction(source, warnings);
+        if direction == Direction::Reversed {
+            points.reverse();
+        }
+        Some(Self {
+            source,
+            points,
+            is_two_way: direction == Direction::Both,
+            speed_limit: tags::speed_limit(source, warnings),
+        })
+    }
+
+    /// The parts between the line's ends and the points that are visited more than once.
+    fn stretches(&self, visits: &HashMap<Place, usize>) -> Vec<&[Vec2]> {
+        let mut stretches: Vec<&[Vec2]> = Vec::new();
+        let mut start: usize = 0;
+        for end in 1..self.points.len() {
+            if end + 1 == self.points.len() || visits[&place(self.points[end])] > 1 {
+                stretches.push(&self.points[start..=end]);
+                start = end;
+            }
+        }
+        stretches
+    }
+}

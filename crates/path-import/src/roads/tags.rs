@@ -1,0 +1,96 @@
+//! A road's direction and speed limit, from its properties.
+
+use crate::error::quote;
+use crate::warnings::Warnings;
+use crate::{LevelPath, Property};
+
+/// Each unit of OpenStreetMap's `maxspeed`, in metres an hour.
+const UNITS: [(&str, f64); 6] = [
+    ("km/h", 1000.0),
+    ("kmh", 1000.0),
+    ("kph", 1000.0),
+    ("mph", 1609.344),
+    ("knots", 1852.0),
+    ("", 1000.0),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Direction {
+    AsDrawn,
+    Reversed,
+    Both,
+}
+
+/// A property in lower case, or empty. Some exports keep the tags in an object called `tags`.
+fn tag(road: &LevelPath, name: &str) -> String {
+    let value: Option<&Property> = road
+        .property(name)
+        .or_else(|| road.property(&format!("tags.{name}")));
+    value
+        .map(Property::to_string)
+        .unwrap_or_default()
+        .trim()
+        .to_lowercase()
+}
+
+fn not_understood(road: &LevelPath, name: &str, warnings: &mut Warnings) {
+    let value: String = quote(&tag(road, name));
+    warnings.add(format!("{name} {value} is not understood, and is ignored"));
+}
+
+pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction {
+    // F, T and B are how shapefiles spell it: from, to and both.
+    match tag(road, "oneway").as_str() {
+        "yes" | "true" | "1" | "f" => return Direction::AsDrawn,
+        "-1" | "reverse" | "t" => return Direction::Reversed,
+        "no" | "false" | "0" | "b" | "reversible" | "alternating" => return Direction::Both,
+        "" => {}
+        _ => not_understood(road, "oneway", warnings),
+    }
+    let is_implied: bool = matches!(tag(road, "junction").as_str(), "roundabout" | "circular")
+        || road.class() == Some("motorway");
+    if is_implied || !road.labels.is_geographic {
+        Direction::AsDrawn
+    } else {
+        Direction::Both
+    }
+}
+
+/// In the level's units a second. Of several values, such as `50;30`, the lowest holds.
+pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f32> {
+    let is_geographic: bool = road.labels.is_geographic;
+    let name: &str = if is_geographic {
+        "maxspeed"
+    } else {
+        "speed_limit"
+    };
+    let text: String = tag(road, name);
+    if matches!(text.as_str(), "" | "0" | "none") {
+        return None;
+    }
+    let speeds: Vec<f64> = if is_geographic {
+        text.replace("\",\"", ";")
+            .split([';', '|'])
+            .filter_map(metres_a_second)
+            .collect()
+    } else {
+        Vec::from_iter(text.parse().ok())
+    };
+    let lowest: Option<f32> = speeds
+        .into_iter()
+        .map(|speed: f64| speed as f32)
+        .filter(|speed: &f32| speed.is_finite() && *speed > 0.0)
+        .reduce(f32::min);
+    if lowest.is_none() {
+        not_understood(road, name, warnings);
+    }
+    lowest
+}
+
+fn metres_a_second(text: &str) -> Option<f64> {
+    let text: &str = text.trim_matches([' ', '[', ']', '"', '\'']);
+    UNITS.into_iter().find_map(|(unit, metres): (&str, f64)| {
+        let number: f64 = text.strip_suffix(unit)?.trim().parse().ok()?;
+        Some(number * metres / 3600.0)
+    })
+}

@@ -1,0 +1,41 @@
+//! A list of warnings that stays short enough to read.
+
+use crate::{ErrorKind, ImportError};
+
+const MOST: usize = 100;
+
+#[derive(Default)]
+pub(crate) struct Warnings {
+    listed: Vec<String>,
+    unlisted: usize,
+}
+
+impl Warnings {
+    pub(crate) fn add(&mut self, warning: String) {
+        if self.listed.contains(&warning) {
+            return;
+        }
+        if self.listed.len() < MOST {
+            self.listed.push(warning);
+        } else {
+            self.unlisted += 1;
+        }
+    }
+
+    pub(crate) fn into_list(mut self) -> Vec<String> {
+        if self.unlisted > 0 {
+            self.listed
+                .push(format!("and {} more warnings", self.unlisted));
+        }
+        self.listed
+    }
+
+    /// The error for finding no path. The first warning often tells why.
+    pub(crate) fn no_paths(&self, wanted: &str) -> ImportError {
+        let detail: String = match self.listed.first() {
+            Some(warning) => format!("expected {wanted} ({warning})"),
+            None => format!("expected {wanted}"),
+        };
+        ImportError::new(ErrorKind::NoPaths { detail })
+    }
+}
