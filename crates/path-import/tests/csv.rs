@@ -19,6 +19,8 @@ fn every_way_of_saving_a_table_gives_the_same_path() {
         "0;0,5\n1200,25;-3\n7;8\n",
         "sep=;\nx;y\n0;0,5\n1.200,25;−3\n7;8\n",
         "x\ty\n0\t0,5\n1\u{a0}200,25\t-3\n7\t8\n",
+        "x;y\n0;0,5\n1.20025E+03;-3\n7;8\n",
+        "Lap 3 of 5\nx, y\n0, 0.5\n1200.25, -3 # far end\n7, 8\n",
         "x|y\n0|.5\n1.20025E+03|-3\n+7|8\n",
         "\"x\",\"y\"\n\"0\",\"0,5\"\n\"1200,25\",\"-3\"\n\"7\",\"8\"\n",
         "x,y\n0,0.5\n\"1,200.25\",-3\n7,8\n",
@@ -49,6 +51,15 @@ fn every_way_of_saving_a_table_gives_the_same_path() {
 fn what_is_assumed_or_left_out_is_a_warning() {
     for (text, warning) in [
         ("0,0.5,9\n1200.25,-3,9\n7,8,9\n", "3 columns and no header"),
+        (
+            "n,x,y\na,0,0.5\nb,1200.25,-3\nc,7,8\nTotal,1207.25,5.5\n",
+            "line 5 is left out",
+        ),
+        ("Track 1\n0 0.5\n1200.25 -3\n7 8\n", "line 1: \"Track, 1\""),
+        (
+            "x;y\n0;0.5;1\n1200.25;-3;1\n7;8;1\n",
+            "more numbers than the header",
+        ),
         ("My track\n0,0.5\n1200.25,-3\n7,8\n", "line 1: \"My track\""),
         (
             "x,y\n0,0.5\n1200.25,-3\n7,8\nEnd\n",
@@ -66,7 +77,7 @@ fn what_is_assumed_or_left_out_is_a_warning() {
 fn three_decimals_are_told_from_thousands() {
     for (text, x, warnings) in [
         ("x,y\n1.234,2\n3,4\n", 1.234, 0),
-        ("x;y\n1,234;2\n3;4\n", 1.234, 1),
+        ("x;y\n1,234;2,000\n3,000;4,000\n", 1.234, 1),
         ("x;y\n1.234;2\n3,5;4\n", 1234.0, 0),
         ("x\ty\tv\n1,234\t2\t0.5\n3\t4\t1\n", 1234.0, 0),
     ] {
@@ -100,6 +111,12 @@ fn a_bad_or_ambiguous_table_is_refused_with_its_line_and_cause() {
         ("x\ty\n1,234\t2\n3\t4\n", "line 2: ambiguous: \"1,234\""),
         ("t,a,b\n0,1,2\n1,3,4\n", "no columns are named x and y"),
         ("x1,y1,x2,y2\n0,1,2,3\n1,3,4,5\n", "both \"x1\" and \"x2\""),
+        ("x;y\n0;0\n1.200;300\n", "line 3: ambiguous: \"1.200\""),
+        ("x,y\n1 m,2 m\n3 m,4 m\n", "line 2: x is \"1 m\""),
+        ("x,y\nNaN,NaN\n1,2\n3,4\n", "line 2: x is \"NaN\""),
+        ("x,y\n1,2\n3,4\nNaN,NaN\n", "line 4: x is \"NaN\""),
+        ("NaN,2\n3,4\n5,6\n", "line 1: x is \"NaN\""),
+        (",2\n3,4\n5,6\n", "line 1: x is missing"),
         ("x\0,\0y\0", "not text"),
     ] {
         assert_refused(text, Csv, message);

@@ -1,7 +1,7 @@
 //! Works out a table's separator, columns and first row from its opening rows.
 
 use super::header::Header;
-use super::number::is_number;
+use super::number::{is_number, is_value};
 use super::rows::{Row, SEPARATORS, Separator, rows};
 use crate::ImportError;
 use crate::draft::Draft;
@@ -23,21 +23,27 @@ pub(super) struct Layout {
 struct Opening {
     separator: Separator,
     rows: Vec<Row>,
-    /// How many rows have at least two numbers.
-    numeric: usize,
 }
 
-/// The layout, unless the text has no row with two numbers.
+/// The layout, unless the text has neither a header nor a row with two numbers.
 pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, ImportError> {
-    let mut openings: Vec<Opening> = SEPARATORS
-        .into_iter()
-        .map(|separator: Separator| Opening::new(text, separator))
-        .filter(|opening: &Opening| opening.numeric > 0)
-        .collect();
-    // The sort is stable, so ties keep the order of the separators.
-    openings.sort_by_key(|opening: &Opening| std::cmp::Reverse(opening.numeric));
+    let openings: [Opening; 5] = SEPARATORS.map(|separator: Separator| Opening {
+        separator,
+        rows: rows(text, separator).take(OPENING_ROWS).collect(),
+    });
+    let numeric = || {
+        openings
+            .iter()
+            .filter(|opening: &&Opening| opening.rows.iter().any(is_numeric))
+    };
+    // With no row of numbers at all, a header still tells which cell to complain about.
+    let is_waypoint: fn(&Row) -> bool = if numeric().next().is_some() {
+        is_numeric
+    } else {
+        has_digit
+    };
     for opening in &openings {
-        if let Some(layout) = opening.with_header(text)? {
+        if let Some(layout) = opening.with_header(text, is_waypoint)? {
             return Ok(Some(layout));
         }
     }
@@ -46,7 +52,7 @@ pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, Impo
         let leads = |row: &&Row| is_number(row.cell(0)) && is_number(row.cell(1));
         opening.rows.iter().filter(leads).count()
     };
-    let best: Option<&Opening> = openings.iter().rev().max_by_key(leading);
+    let best: Option<&Opening> = numeric().rev().max_by_key(leading);
     best.map(|opening: &Opening| opening.without_header(draft))
         .transpose()
 }
@@ -56,22 +62,24 @@ fn is_numeric(row: &Row) -> bool {
     !row.is_comment && numbers.nth(1).is_some()
 }
 
-impl Opening {
-    fn new(text: &str, separator: Separator) -> Self {
-        let rows: Vec<Row> = rows(text, separator).take(OPENING_ROWS).collect();
-        let numeric: usize = rows.iter().filter(|row: &&Row| is_numeric(row)).count();
-        Self {
-            separator,
-            rows,
-            numeric,
-        }
-    }
+fn has_digit(row: &Row) -> bool {
+    !row.is_comment
+        && row
+            .cells
+            .iter()
+            .any(|cell: &String| cell.contains(char::is_numeric))
+}
 
-    /// The layout given by the plainest header above the first row of numbers that has one.
-    fn with_header(&self, text: &str) -> Result<Option<Layout>, ImportError> {
+impl Opening {
+    /// The layout given by the plainest header above the first waypoint that has one.
+    fn with_header(
+        &self,
+        text: &str,
+        is_waypoint: fn(&Row) -> bool,
+    ) -> Result<Option<Layout>, ImportError> {
         let mut from: usize = 0;
         for (index, first) in self.rows.iter().enumerate() {
-            if !is_numeric(first) {
+            if !is_waypoint(first) {
                 continue;
             }
             let best: Option<(&Row, Vec<String>, Header)> = self.rows[from..index]
@@ -130,12 +138,16 @@ impl Opening {
             }
         }
         // Rows of units or dashes may stand between the header and the numbers.
+        let columns: [usize; 2] = [header.columns[0][0], header.columns[1][0]];
         let first: Option<&Row> = self.rows.iter().find(|below: &&Row| {
-            below.line > row.line && below.cells.iter().any(|cell: &String| is_number(cell))
+            below.line > row.line
+                && columns
+                    .iter()
+                    .any(|column: &usize| is_value(below.cell(*column)))
         });
         Ok(Layout {
             separator: self.separator,
-            columns: [header.columns[0][0], header.columns[1][0]],
+            columns,
             names,
             first_line: first.map_or(row.line + 1, |first: &Row| first.line),
         })
@@ -143,11 +155,16 @@ impl Opening {
 
     fn without_header(&self, draft: &mut Draft) -> Result<Layout, ImportError> {
         let table: Vec<&Row> = self.rows.iter().filter(|row| !row.is_comment).collect();
+        // A damaged first waypoint must not pass for a title, nor `Track 1` for a waypoint.
+        let is_damaged = |row: &Row| -> bool {
+            let has_value =
+                |column: usize| row.cell(column).is_empty() || is_value(row.cell(column));
+            (is_number(row.cell(0)) && row.cells.len() > 1 && self.separator != b' ')
+                || (is_number(row.cell(1)) && has_value(0))
+        };
         let start: usize = table
             .iter()
-            .position(|row: &&Row| {
-                is_numeric(row) || (row.cells.len() > 1 && is_number(row.cell(0)))
-            })
+            .position(|row: &&Row| is_numeric(row) || is_damaged(row))
             .unwrap_or_default();
         let first: &Row = table[start];
         let width: usize = first.cells.len();

@@ -15,8 +15,18 @@ use crate::error::quote;
 use crate::level::Labels;
 use crate::{ImportError, Level, limits};
 use layout::Layout;
-use number::{Mark, is_number};
+use number::{Mark, is_number, is_value};
 use rows::{Row, rows};
+
+/// The labels of the rows that spreadsheets add below a table.
+const SUMMARIES: [&str; 6] = [
+    "total",
+    "totals",
+    "subtotal",
+    "grand total",
+    "sum",
+    "average",
+];
 
 pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
     if text.contains('\0') {
@@ -48,11 +58,13 @@ fn body<'a>(text: &'a str, layout: &'a Layout) -> impl Iterator<Item = Row> + 'a
 fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, ImportError> {
     let mut elsewhere: Option<Mark> = None;
     let mut unclear: Option<(usize, String)> = None;
+    let mut has_whole_numbers: bool = false;
     for row in body(text, layout).take(limits::WAYPOINTS.most) {
         for cell in layout.columns.map(|column: usize| row.cell(column)) {
             if let Some(mark) = Mark::shown_by(cell) {
                 return Ok(mark);
             }
+            has_whole_numbers |= cell.parse::<i64>().is_ok();
             if unclear.is_none() && Mark::Point.parse(cell) != Mark::Comma.parse(cell) {
                 unclear = Some((row.line, cell.to_owned()));
             }
@@ -71,13 +83,16 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
         "{} may have three decimals or grouped thousands",
         quote(&cell)
     );
+    // Semicolons come from regions with decimal commas, where either reading is usual.
     match (layout.separator, mark) {
-        (b';', _) => draft.warn(format!("line {line}: {doubt}, and is read as decimals")),
-        (_, Mark::Point) => {}
-        (_, Mark::Comma) => {
-            let detail: String = format!("{doubt}; use a decimal point and no grouping");
+        (b';', _) if !has_whole_numbers => {
+            draft.warn(format!("line {line}: {doubt}, and is read as decimals"))
+        }
+        (b';', _) | (_, Mark::Comma) => {
+            let detail: String = format!("{doubt}; write no grouping, or a fourth decimal");
             return Err(ImportError::ambiguous(detail).at(line));
         }
+        (_, Mark::Point) => {}
     }
     Ok(mark)
 }
@@ -99,9 +114,22 @@ fn waypoints(
         let cells: [&str; 2] = layout.columns.map(|column: usize| row.cell(column));
         if cells == ["", ""] {
             draft.warn(format!("line {} is left out: it has no x and y", row.line));
-        } else if !row.cells.iter().any(|cell: &String| is_number(cell)) {
+        } else if row.cells.iter().any(|cell: &String| is_summary(cell)) {
+            draft.warn(format!("line {} is left out: it is a summary", row.line));
+        } else if !row.cells.iter().any(|cell: &String| is_number(cell))
+            && !cells.into_iter().all(is_value)
+        {
             note.get_or_insert(row);
         } else {
+            if !layout.names.is_empty()
+                && row
+                    .cells
+                    .iter()
+                    .skip(layout.names.len())
+                    .any(|cell: &String| is_number(cell))
+            {
+                draft.warn("some rows have more numbers than the header has names".to_owned());
+            }
             let row: &Row = note.as_ref().unwrap_or(&row);
             points.push(point(row, layout, mark).map_err(|e: ImportError| e.at(row.line))?);
             limits::WAYPOINTS.check(points.len())?;
@@ -112,6 +140,13 @@ fn waypoints(
         draft.warn(format!("line {line}: the table ends at {found}"));
     }
     Ok(points)
+}
+
+fn is_summary(cell: &str) -> bool {
+    let label: &str = cell.trim_end_matches(':');
+    SUMMARIES
+        .iter()
+        .any(|summary: &&str| summary.eq_ignore_ascii_case(label))
 }
 
 /// A quote that is never closed would swallow the rows below it.

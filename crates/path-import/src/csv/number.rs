@@ -13,7 +13,12 @@ impl Mark {
     /// The cell as a finite number.
     pub(super) fn parse(self, cell: &str) -> Option<f64> {
         let number: f64 = match cell.parse() {
-            Ok(number) if self == Self::Point => number,
+            // Before an exponent, a point cannot be grouping thousands.
+            Ok(number)
+                if self == Self::Point || !cell.contains('.') || cell.contains(['e', 'E']) =>
+            {
+                number
+            }
             _ => self.respell(cell)?.parse().ok()?,
         };
         number.is_finite().then_some(number)
@@ -27,6 +32,7 @@ impl Mark {
         };
         let mark: char = if self == Self::Point { '.' } else { ',' };
         let (whole, decimals): (&str, Option<&str>) = match digits.split_once(mark) {
+            Some((_, "")) if self == Self::Comma => return None,
             Some((whole, decimals)) => (whole, Some(decimals)),
             None => (digits, None),
         };
@@ -58,4 +64,11 @@ impl Mark {
 
 pub(super) fn is_number(cell: &str) -> bool {
     Mark::Point.parse(cell).is_some() || Mark::Comma.parse(cell).is_some()
+}
+
+/// Whether the cell stands where a number should, like `12 m` or `#N/A`, and is not just a word.
+pub(super) fn is_value(cell: &str) -> bool {
+    cell.contains(char::is_numeric)
+        || cell.starts_with('#')
+        || ["nan", "inf", "-inf", "n/a", "na"].contains(&cell.to_lowercase().as_str())
 }

@@ -2,6 +2,11 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::number::is_number;
+
+/// Cells further to the right are not looked at.
+const COLUMNS: usize = 1024;
+
 /// What stands between cells. A space stands for any run of white space.
 pub(super) type Separator = u8;
 
@@ -45,6 +50,10 @@ fn is_comment(cell: &str) -> bool {
 }
 
 fn clean(cell: &str) -> String {
+    let cell: &str = match cell.split_once('#') {
+        Some((number, _remark)) if is_number(number.trim()) => number,
+        _ => cell,
+    };
     cell.trim().trim_matches(['"', '\'']).trim().to_owned()
 }
 
@@ -69,7 +78,7 @@ pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = 
         let rest: &str = text.get(position.byte() as usize..)?;
         let empty: usize = rest.len() - rest.trim_start_matches('\n').len();
         let line: usize = position.line() as usize + empty;
-        Row::new(line, record.iter().map(clean).collect())
+        Row::new(line, record.iter().take(COLUMNS).map(clean).collect())
     }))
 }
 
@@ -78,7 +87,7 @@ pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = 
 fn split_words(line: &str) -> Vec<String> {
     let mut cells: Vec<String> = Vec::new();
     let mut quoted: bool = false;
-    for word in line.split_whitespace() {
+    for word in line.split_whitespace().take(COLUMNS) {
         match cells.last_mut() {
             Some(last) if quoted || word.starts_with(['(', '[']) => last.extend([" ", word]),
             _ => cells.push(word.to_owned()),

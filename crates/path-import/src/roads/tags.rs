@@ -69,6 +69,7 @@ pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f
         return None;
     }
     let speeds: Vec<f64> = if is_geographic {
+        // A JSON list has commas between quotes. Any other comma may be a decimal one.
         text.replace("\",\"", ";")
             .split([';', '|'])
             .filter_map(metres_a_second)

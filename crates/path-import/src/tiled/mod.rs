@@ -53,7 +53,8 @@ impl Reader<'_> {
     fn layers(&mut self, layers: &[Layer], offset: DVec2) -> Result<(), ImportError> {
         for layer in layers {
             let offset: DVec2 = offset + DVec2::new(layer.offsetx, layer.offsety);
-            self.layers.push(layer.name.as_str().into());
+            self.layers
+                .push(layer.name.as_deref().unwrap_or_default().into());
             for object in &layer.objects {
                 self.object(object, offset)?;
             }
@@ -81,7 +82,7 @@ impl Reader<'_> {
                 .or(template.name.as_ref())
                 .cloned()
                 .unwrap_or_default(),
-            id: object.id.map(|id: u64| id.to_string()).unwrap_or_default(),
+            id: object.id.map(|id: f64| id.to_string()).unwrap_or_default(),
             layers: self.layers.clone(),
             classes: Vec::from_iter(object.class().or(template.class()).cloned()),
             properties,

@@ -21,7 +21,7 @@ pub(super) struct Template {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Layer {
-    pub(super) name: String,
+    pub(super) name: Option<String>,
     pub(super) offsetx: f64,
     pub(super) offsety: f64,
     pub(super) objects: Vec<Object>,
@@ -32,7 +32,7 @@ pub(super) struct Layer {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
-    pub(super) id: Option<u64>,
+    pub(super) id: Option<f64>,
     pub(super) name: Option<String>,
     /// Tiled 1.9 wrote `class`. All other versions write `type`.
     pub(super) class: Option<String>,

@@ -38,7 +38,7 @@ fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
     for node in parent.children() {
         if node.has_tag_name("objectgroup") || node.has_tag_name("group") {
             found.push(Layer {
-                name: text(node, "name").unwrap_or_default(),
+                name: text(node, "name"),
                 offsetx: number(node, "offsetx")?.unwrap_or_default(),
                 offsety: number(node, "offsety")?.unwrap_or_default(),
                 objects: children(node, "object")
@@ -53,7 +53,7 @@ fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
 
 fn object(node: Node<'_, '_>) -> Result<Object, ImportError> {
     Ok(Object {
-        id: number(node, "id")?.map(|id: f64| id as u64),
+        id: number(node, "id")?,
         name: text(node, "name"),
         class: text(node, "class"),
         r#type: text(node, "type"),
