@@ -145,7 +145,8 @@ fn viewports_and_transforms_place_a_point() {
 
 #[test]
 fn only_what_is_displayed_counts() {
-    let body = "<style>.a{display:none} #b{display:inline} .c{display:none!important}</style>
+    let body = "<style>/* line{display:none} */ @media print { g{fill:red} line{display:none} }
+        .a{display:none} #b{display:inline} .c{display:none!important}</style>
         <line class='a' x2='1'/> <line class='a' id='b' x2='2'/> <o:line x2='3'/>
         <line class='c' style='display:inline' x2='4'/> <g display='none'><line id='e' x2='5'/></g>
         <switch><foreignObject/><line x2='6'/><line x2='7'/></switch> <symbol><line x2='8'/></symbol>
@@ -220,6 +221,14 @@ fn nothing_expands_without_bound() {
         (
             entities(&format!("<!ENTITY a '{}'>", "x".repeat(50_000)), 50_000),
             "bytes",
+        ),
+        (
+            svg(&format!(
+                "<style>{}b{{{}}}</style>",
+                "a,".repeat(9999),
+                "display:none;".repeat(9999)
+            )),
+            "style sheets",
         ),
         (svg(&(selector + &nested(100))), "style sheets"),
         (svg(&format!("<g{attributes}/>")), "256 attributes"),

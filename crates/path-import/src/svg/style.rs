@@ -13,8 +13,6 @@ use crate::{ImportError, limits};
 const PROPERTIES: [&str; 4] = ["display", "transform", "transform-origin", "transform-box"];
 /// Matching recurses once for each part of a selector.
 const LONGEST_SELECTOR: usize = 1000;
-/// What parsing and storing one declaration for one selector counts as.
-const STEPS_TO_PARSE: usize = 16;
 
 /// An element's values for [`PROPERTIES`].
 pub(super) struct Style<'a> {
@@ -34,18 +32,20 @@ impl<'a> Styles<'a> {
     pub(super) fn of(document: &'a Document<'a>) -> Result<Self, ImportError> {
         let mut rules: Vec<Rule<'a>> = Vec::new();
         let mut steps: usize = 0;
-        let sheets = document
+        let relevant = document
             .descendants()
             .filter(|node: &Node<'_, '_>| node.tag_name().name() == "style")
             .flat_map(|node: Node<'a, 'a>| node.children().filter(Node::is_text))
             .filter_map(|node: Node<'a, 'a>| node.text())
+            .flat_map(statements)
+            .filter(|text: &&str| {
+                !["@font-face", "@keyframes"]
+                    .iter()
+                    .any(|rule: &&str| text.trim_start().starts_with(rule))
+            })
             .filter(|text: &&str| PROPERTIES.iter().any(|name: &&str| text.contains(name)));
-        for text in sheets {
-            for block in text.split('}') {
-                let count = |mark: char| -> usize { 1 + block.matches(mark).count() };
-                steps =
-                    steps.saturating_add(count(',').saturating_mul(STEPS_TO_PARSE * count(':')));
-            }
+        for text in relevant {
+            steps = steps.saturating_add(steps_to_parse(text));
             limits::STYLE_STEPS.check(steps)?;
             rules.append(&mut StyleSheet::parse(text).rules);
         }
@@ -102,6 +102,33 @@ impl<'a> Styles<'a> {
             transform_box,
         })
     }
+}
+
+/// Cuts a style sheet after each outermost block, so that only what matters need be parsed.
+fn statements(sheet: &str) -> impl Iterator<Item = &str> {
+    let (mut depth, mut in_comment, mut previous): (usize, bool, char) = (0, false, ' ');
+    sheet.split_inclusive(move |letter: char| {
+        match (std::mem::replace(&mut previous, letter), letter) {
+            ('/', '*') => in_comment = true,
+            ('*', '/') => in_comment = false,
+            _ if in_comment => {}
+            (_, '{') => depth += 1,
+            (_, '}') => {
+                depth = depth.saturating_sub(1);
+                return depth == 0;
+            }
+            _ => {}
+        }
+        false
+    })
+}
+
+/// simplecss copies a rule's declarations for each selector, and reads the text again for each
+/// fault that it finds.
+fn steps_to_parse(statement: &str) -> usize {
+    let count = |marks: &[char]| -> usize { 1 + statement.matches(marks).count() };
+    let copies: usize = count(&[',']).saturating_mul(16 * count(&[':']));
+    copies.saturating_add(count(&[',', ';', '}']).saturating_mul(statement.len() / 16))
 }
 
 /// An element as selectors see it. Past the limit it has no relatives, which ends any search.
