@@ -125,3 +125,20 @@ fn a_bad_file_is_refused_with_its_cause() {
         assert_refused(&text, GeoJson, message);
     }
 }
+
+#[test]
+fn another_coordinate_system_is_a_warning_if_its_numbers_could_be_degrees() {
+    for (system, warnings) in [
+        ("urn:ogc:def:crs:OGC:1.3:CRS84", 0),
+        ("EPSG:4326", 0),
+        ("EPSG:3857", 1),
+    ] {
+        let rest = format!(r#"[[0, 0], [1, 1]], "crs": {{"properties": {{"name": "{system}"}}}}"#);
+        assert_eq!(
+            read(&geometry("LineString", &rest), GeoJson)
+                .warnings()
+                .len(),
+            warnings
+        );
+    }
+}

@@ -44,8 +44,18 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
     let members: Value = members.unwrap_or_default().into();
     let mut draft: Draft = Draft::default();
     let lines: Vec<Line<'_>> = lines(&features, &mut draft);
+    // Files from before RFC 7946, and from GIS programs, may name another coordinate system.
+    let foreign: Option<String> = members["crs"]["properties"]["name"]
+        .as_str()
+        .filter(|system: &&str| !system.ends_with("CRS84") && !system.ends_with(":4326"))
+        .map(quote);
     for (index, positions) in &lines {
-        check_degrees(*index, positions, &members)?;
+        check_degrees(*index, positions, foreign.as_deref())?;
+    }
+    if let Some(system) = foreign {
+        draft.warn(format!(
+            "the file is in {system}, and is read as longitude and latitude on WGS84"
+        ));
     }
     let projection: Projection =
         Projection::around(lines.iter().flat_map(|line: &Line<'_>| line.1).map(place));
@@ -115,18 +125,19 @@ impl<'a> Shapes<'a> {
     }
 }
 
-fn check_degrees(index: usize, positions: &[Position], members: &Value) -> Result<(), ImportError> {
+fn check_degrees(
+    index: usize,
+    positions: &[Position],
+    system: Option<&str>,
+) -> Result<(), ImportError> {
     let is_bad = |position: &&Position| -> bool {
         !matches!(position.as_slice(), [x, y, ..] if x.abs() <= 360.0 && y.abs() <= 90.0)
     };
     let Some(bad) = positions.iter().find(is_bad) else {
         return Ok(());
     };
-    let advice: String = match members["crs"]["properties"]["name"].as_str() {
-        Some(system) => format!(
-            "; the file is in {}, so export it in WGS84 (EPSG:4326)",
-            quote(system)
-        ),
+    let advice: String = match system {
+        Some(system) => format!("; the file is in {system}, so export it in WGS84 (EPSG:4326)"),
         None => String::new(),
     };
     Err(ImportError::malformed(format!(
