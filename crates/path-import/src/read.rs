@@ -31,14 +31,16 @@ pub fn read_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<Level, Impo
 
 fn read(bytes: &[u8], format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
     limits::BYTES.check(bytes.len())?;
-    read_text(&decode(bytes), format, file)
+    let text: Cow<'_, str> = decode(bytes);
+    #[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
+    let format: Format = match format {
+        Format::Json => crate::json::format_of(&text)?,
+        known => known,
+    };
+    read_text(&text, format, file)
 }
 
-#[allow(
-    unused_variables,
-    unreachable_patterns,
-    reason = "the arms depend on the features"
-)]
+#[allow(unused_variables, reason = "the arms depend on the features")]
 fn read_text(text: &str, format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
     match format {
         #[cfg(feature = "csv")]
@@ -51,8 +53,6 @@ fn read_text(text: &str, format: Format, file: Option<&Path>) -> Result<Level, I
         Format::Ldtk => crate::ldtk::read(text, file),
         #[cfg(feature = "geojson")]
         Format::GeoJson => crate::geojson::read(text),
-        #[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
-        Format::Json => read_text(text, crate::json::format_of(text)?, file),
         _ => Err(ImportError::new(ErrorKind::FeatureOff {
             feature: format.feature(),
         })),

@@ -90,7 +90,9 @@ impl Opening {
                     let header: Header = Header::of(&names)?;
                     Some((row, names, header))
                 })
-                .min_by_key(|(row, _, header)| (header.doubt, row.is_comment));
+                .min_by_key(|(row, _, header): &(&Row, Vec<String>, Header)| {
+                    (header.doubt, row.is_comment)
+                });
             if let Some((row, names, header)) = best {
                 return self.under(row, names, &header).map(Some);
             }
@@ -154,7 +156,11 @@ impl Opening {
     }
 
     fn without_header(&self, draft: &mut Draft) -> Result<Layout, ImportError> {
-        let table: Vec<&Row> = self.rows.iter().filter(|row| !row.is_comment).collect();
+        let table: Vec<&Row> = self
+            .rows
+            .iter()
+            .filter(|row: &&Row| !row.is_comment)
+            .collect();
         // A damaged first waypoint must not pass for a title, nor `Track 1` for a waypoint.
         let is_damaged = |row: &Row| -> bool {
             let has_value =
@@ -186,7 +192,12 @@ impl Opening {
         // Spreadsheets keep an empty margin on the left.
         let margin: usize = table[start..]
             .iter()
-            .map(|row: &&Row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
+            .map(|row: &&Row| {
+                row.cells
+                    .iter()
+                    .take_while(|cell: &&String| cell.is_empty())
+                    .count()
+            })
             .min()
             .unwrap_or_default();
         Ok(Layout {

@@ -69,7 +69,11 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
                 unclear = Some((row.line, cell.to_owned()));
             }
         }
-        elsewhere = elsewhere.or_else(|| row.cells.iter().find_map(|cell| Mark::shown_by(cell)));
+        elsewhere = elsewhere.or_else(|| {
+            row.cells
+                .iter()
+                .find_map(|cell: &String| Mark::shown_by(cell))
+        });
     }
     let (Some((line, cell)), None) = (unclear, elsewhere) else {
         return Ok(elsewhere.unwrap_or(Mark::Point));
@@ -153,7 +157,11 @@ fn is_summary(cell: &str) -> bool {
 fn check_quotes(row: &Row, layout: &Layout) -> Result<(), ImportError> {
     let is_waypoint = |line: &str| -> bool {
         let cells: Vec<&str> = line.split(char::from(layout.separator)).collect();
-        let number = |column: &usize| cells.get(*column).is_some_and(|c| is_number(c.trim()));
+        let number = |column: &usize| {
+            cells
+                .get(*column)
+                .is_some_and(|c: &&str| is_number(c.trim()))
+        };
         layout.columns.iter().all(number)
     };
     let swallows = |cell: &String| -> bool { cell.lines().skip(1).any(is_waypoint) };
@@ -165,7 +173,8 @@ fn check_quotes(row: &Row, layout: &Layout) -> Result<(), ImportError> {
 
 fn point(row: &Row, layout: &Layout, mark: Mark) -> Result<Vec2, ImportError> {
     let (found, named): (usize, usize) = (row.cells.len(), layout.names.len());
-    let is_digits = |cell: &String| !cell.is_empty() && cell.bytes().all(|b| b.is_ascii_digit());
+    let is_digits =
+        |cell: &String| !cell.is_empty() && cell.bytes().all(|b: u8| b.is_ascii_digit());
     // `1,5,2,5` under `x,y` may be two numbers with decimal commas.
     let split_decimals: bool = layout.separator == b','
         && found > named
@@ -173,7 +182,8 @@ fn point(row: &Row, layout: &Layout, mark: Mark) -> Result<Vec2, ImportError> {
         && is_number(&row.cells[found - 1]);
     let shifted: bool = layout.separator == b' ' && found != named && {
         let last: usize = layout.columns[0].max(layout.columns[1]);
-        found < named && last > 1 || found > named && row.cells.iter().all(|c| is_number(c))
+        found < named && last > 1
+            || found > named && row.cells.iter().all(|c: &String| is_number(c))
     };
     if named > 0 && (split_decimals || shifted) {
         return Err(ImportError::ambiguous(format!(

@@ -106,7 +106,7 @@ fn name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
         .or(node.attribute(("http://www.serif.com/", "id")))
         .or_else(|| {
             node.first_element_child()
-                .filter(|child| kind(*child) == "title")?
+                .filter(|child: &Node<'_, '_>| kind(*child) == "title")?
                 .text()
         })
         .map(str::trim)
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
             .ancestors
             .last()
             .copied()
-            .filter(|above| kind(*above) == "use");
+            .filter(|above: &Node<'_, '_>| kind(*above) == "use");
         let is_shape: bool = SHAPES.contains(&kind(node));
         let is_viewport: bool = kind(node) == "svg" || (kind(node) == "symbol" && user.is_some());
         if !(is_shape || is_viewport || matches!(kind(node), "g" | "a" | "switch" | "use")) {

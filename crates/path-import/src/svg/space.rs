@@ -81,7 +81,8 @@ impl Space {
         user: Option<Node<'_, '_>>,
     ) -> Result<Self, ImportError> {
         let side = |name: &str, whole: f64| -> Result<Option<f64>, ImportError> {
-            let owner: Option<Node<'_, '_>> = user.filter(|user| attribute(*user, name).is_some());
+            let owner: Option<Node<'_, '_>> =
+                user.filter(|user: &Node<'_, '_>| attribute(*user, name).is_some());
             length(owner.unwrap_or(node), name, whole)
         };
         let is_root: bool = node.parent_element().is_none();
