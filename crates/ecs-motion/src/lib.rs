@@ -1,6 +1,7 @@
 //! Motion for hecs entities.
 
 mod check;
+mod clock;
 mod columns;
 mod components;
 mod error;
@@ -11,12 +12,14 @@ mod lanes;
 mod lifetime;
 mod motion;
 mod patrol;
+mod rollback;
 mod rows;
 mod single;
 mod survey;
 mod timer;
 mod workers;
 
+pub use clock::Clock;
 pub use components::{Heading, Position, PreviousPosition, SideOffset};
 pub use error::MotionError;
 pub use event::{Event, EventKind};
@@ -33,6 +36,7 @@ pub use path_core::{
     impl_state_hash,
 };
 pub use patrol::{Block, Easing, Patrol};
+pub use rollback::{Schema, Snapshot, SnapshotError};
 
 /// What the other Wayfare crates share with this one. It is no part of the API and changes in
 /// any release.

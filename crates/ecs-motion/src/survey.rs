@@ -8,7 +8,8 @@ use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, Entity, Wo
 use crate::rows::Rows;
 use crate::{
     Arena, Block, Direction, Follow, Goal, Heading, InheritedVelocity, Lifetime, MotionError,
-    Move2D, NextPath, Patrol, Position, PreviousPosition, SideOffset, Steering, ThrustAlongHeading,
+    Move2D, NextPath, Patrol, Position, PreviousPosition, Schema, SideOffset, Steering,
+    ThrustAlongHeading,
 };
 
 /// The traffic mover's type, which lives in a crate that depends on this one.
@@ -40,6 +41,11 @@ macro_rules! parts {
         pub(crate) enum Part {
             Mover,
             $($part),*
+        }
+
+        /// Adds all of them to a schema.
+        pub(crate) fn with_our_components(schema: Schema) -> Schema {
+            schema$(.with::<$part>(concat!("wayfare::", stringify!($part))))*
         }
 
         $(impl Known for $part {
