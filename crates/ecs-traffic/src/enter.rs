@@ -85,7 +85,7 @@ impl Traffic {
         self.network.start_of(drive).map(drop)
     }
 
-    fn find_room(
+    pub(crate) fn find_room(
         &mut self,
         world: &World,
         drive: &Drive,
@@ -100,19 +100,21 @@ impl Traffic {
 
     /// Takes out the movers around a lane that the game has removed since the last step.
     fn drop_despawned(&mut self, world: &World, lane: u32) {
-        let is_gone = |car: &&Car| {
-            !world
-                .get::<&Mover>(self.state.entity(car))
-                .is_ok_and(|mover| (mover.network, mover.slot) == (self.network.tag(), car.slot))
-        };
-        let around = self.state.around(&self.network, lane);
-        let mut gone: Vec<u32> = around.filter(is_gone).map(|car: &Car| car.slot).collect();
-        gone.sort_unstable();
-        gone.dedup();
-        for slot in gone {
+        loop {
+            let is_gone = |car: &&Car| {
+                !world
+                    .get::<&Mover>(self.state.entity(car))
+                    .is_ok_and(|mover| {
+                        (mover.network, mover.slot) == (self.network.tag(), car.slot)
+                    })
+            };
+            let around = self.state.around(&self.network, lane);
+            let Some(slot) = around.filter(is_gone).map(|car: &Car| car.slot).min() else {
+                return;
+            };
             self.scratch.untidy.push(self.state.vacate(slot));
+            self.state.tidy(&self.network, &mut self.scratch.untidy);
         }
-        self.state.tidy(&self.network, &mut self.scratch.untidy);
     }
 
     fn seat(&mut self, world: &mut World, entity: Entity, newcomer: Newcomer) {

@@ -31,6 +31,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod admission;
 mod car;
 mod drive;
 mod enter;
@@ -61,3 +62,11 @@ pub use network::NetworkWarning;
 pub use path_core::{Cost, EdgeId, GraphBuilder, NodeId, PathGraph, Road};
 pub use rules::{Merge, Rules};
 pub use traffic::Traffic;
+
+/// Adds this crate's components to a schema, for snapshots and hashes.
+#[must_use]
+pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
+    schema
+        .with::<Mover>("wayfare::Mover")
+        .with::<Drive>("wayfare::Drive")
+}

@@ -8,6 +8,7 @@ use path_core::{NodeId, PathGraph, StateHash, StateHasher};
 
 use crate::event::Events;
 use crate::network::Network;
+use crate::placing::Newcomer;
 use crate::rows::{Survey, write_poses};
 use crate::state::State;
 use crate::tick::{Scratch, Tick};
@@ -26,6 +27,8 @@ pub struct Traffic {
     pub(crate) network: Arc<Network>,
     pub(crate) state: State,
     pub(crate) scratch: Scratch,
+    /// The mover that an admission has let in, until its entity is known.
+    pub(crate) admitted: Option<Newcomer>,
     survey: Survey,
     events: Events,
 }
@@ -42,6 +45,7 @@ impl Traffic {
             state: State::new(&network),
             network: Arc::new(network),
             scratch: Scratch::default(),
+            admitted: None,
             survey: Survey::default(),
             events: Events::default(),
         })
@@ -184,6 +188,7 @@ impl Clone for Traffic {
             network: Arc::clone(&self.network),
             state: self.state.clone(),
             scratch: Scratch::default(),
+            admitted: None,
             survey: Survey::default(),
             events: self.events.clone(),
         }

@@ -61,3 +61,9 @@ pub use spawner::{Spawner, SpawnerId};
 pub use start::{FollowPath, StartPatrol, VarySpeed};
 pub use template::Components;
 pub use waves::{Wave, Waves};
+
+/// Adds this crate's component to a schema, for snapshots and hashes.
+#[must_use]
+pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
+    schema.with::<Spawned>("wayfare::Spawned")
+}

@@ -1,0 +1,43 @@
+//! Spawners feed a network, and wait for room.
+
+use ecs_motion::{Heading, Position};
+use glam::Vec2;
+use hecs::{Entity, World};
+use spawn::{Admission, Draft, InitError};
+
+use crate::placing::Newcomer;
+use crate::{Drive, Traffic};
+
+/// A draft with a [`Drive`] enters the network as with [`Traffic::spawn_after`], or stays pending
+/// while there is no room. Other drafts pass.
+impl Admission for Traffic {
+    fn admit(
+        &mut self,
+        draft: &mut Draft<'_>,
+        world: &World,
+        seconds: f32,
+    ) -> Result<bool, InitError> {
+        let Some(drive) = draft.get::<Drive>() else {
+            return Ok(true);
+        };
+        let newcomer: Newcomer = match self.find_room(world, drive, seconds) {
+            Ok(newcomer) => newcomer,
+            Err(error) if error.is_temporary() => return Ok(false),
+            Err(error) => return Err(InitError::other(error)),
+        };
+        let (point, heading): (Vec2, Heading) = newcomer.mover.pose(draft.get().copied());
+        draft.insert(Position(point));
+        draft.insert(newcomer.mover.clone());
+        if let Some(facing) = draft.get_mut::<Heading>() {
+            *facing = heading;
+        }
+        self.admitted = Some(newcomer);
+        Ok(true)
+    }
+
+    fn entered(&mut self, entity: Entity) {
+        if let Some(newcomer) = self.admitted.take() {
+            self.state.board(&self.network, newcomer, entity);
+        }
+    }
+}
