@@ -69,6 +69,18 @@ impl Motion {
         }
     }
 
+    /// Shares large archetypes of followers and of free motion out among the threads of the
+    /// current rayon pool, or keeps to the calling thread, which is the default. Bits and events
+    /// are the same for any number of threads.
+    ///
+    /// It needs the `parallel` feature. Choose the number with rayon's `ThreadPoolBuilder`.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn with_parallel(mut self, parallel: bool) -> Self {
+        self.workers.chunks = parallel.then(Vec::new);
+        self
+    }
+
     /// Runs every [`System`] for `dt` seconds, and replaces the events. It never despawns.
     ///
     /// # Errors

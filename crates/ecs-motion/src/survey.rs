@@ -1,6 +1,7 @@
 //! Which of our components each archetype has, and whether they fit together.
 
 use std::any::TypeId;
+use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Component, Entity, World};
@@ -125,6 +126,20 @@ impl Parts {
         self.0 & 1 << part as u32 != 0
     }
 
+    #[inline]
+    pub(crate) fn has_any(self, parts: &[Part]) -> bool {
+        self.0 & Self::with(parts).0 != 0
+    }
+
+    #[inline]
+    fn with(parts: &[Part]) -> Self {
+        Self(
+            parts
+                .iter()
+                .fold(0, |set: u32, &part: &Part| set | 1 << part as u32),
+        )
+    }
+
     /// What is wrong with an entity that has these components, if anything.
     pub(crate) fn check(self, entity: Entity) -> Result<(), MotionError> {
         let mut behaviours = BEHAVIOURS.into_iter().filter(|&part| self.has(part));
@@ -149,10 +164,10 @@ impl Parts {
 }
 
 /// What was found for one list of component types.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Finding {
     /// A `Motion` may step several worlds, so each finding says which types it was made for.
-    types: Vec<TypeId>,
+    fingerprint: u64,
     pub(crate) parts: Parts,
     pub(crate) faulty: bool,
 }
@@ -160,12 +175,29 @@ pub(crate) struct Finding {
 impl Finding {
     #[inline]
     pub(crate) fn update<I: Iterator<Item = TypeId>>(&mut self, types: impl Fn() -> I) {
-        if !types().eq(self.types.iter().copied()) {
-            self.types.clear();
-            self.types.extend(types());
+        let mut sum: Fingerprint = Fingerprint(0);
+        types().for_each(|id: TypeId| id.hash(&mut sum));
+        if sum.0 != self.fingerprint {
+            self.fingerprint = sum.0;
             self.parts = Parts::of(types());
             self.faulty = self.parts.check(Entity::DANGLING).is_err();
         }
+    }
+}
+
+/// Adds up type ids, which are good hashes already.
+struct Fingerprint(u64);
+
+impl Hasher for Fingerprint {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for word in bytes.as_chunks::<8>().0 {
+            self.0 = self.0.wrapping_add(u64::from_ne_bytes(*word));
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }
 
@@ -203,9 +235,7 @@ impl Survey {
         world: &'a World,
         wanted: &[Part],
     ) -> impl Iterator<Item = Table<'a>> + use<'a> {
-        let wanted: u32 = wanted
-            .iter()
-            .fold(0, |set: u32, &part: &Part| set | 1 << part as u32);
+        let wanted: u32 = Parts::with(wanted).0;
         let findings: &[Finding] = if wanted & self.present.0 == 0 {
             &[]
         } else {

@@ -18,6 +18,7 @@ impl Bounds {
         max: Vec2::NEG_INFINITY,
     };
 
+    #[inline]
     pub(crate) fn around(points: &[Vec2]) -> Self {
         points.iter().fold(Self::EMPTY, |all: Self, &point: &Vec2| {
             all.union(Self {
@@ -29,6 +30,7 @@ impl Bounds {
 
     /// The smallest box that holds both.
     #[must_use]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self {
             min: Vec2::select(other.min.cmplt(self.min), other.min, self.min),
@@ -36,6 +38,7 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub(crate) fn distance_squared(self, point: DVec2) -> f64 {
         let below: DVec2 = self.min.as_dvec2() - point;
         let above: DVec2 = point - self.max.as_dvec2();

@@ -88,7 +88,12 @@ impl Search<'_> {
             return;
         }
         if self.tree.is_leaf(node) {
-            return segments.for_each(|index: usize| self.test(self.path.segment(index), from, to));
+            for index in segments {
+                if self.path.gap_to_segment(index, self.target) <= self.best.0 {
+                    self.test(self.path.segment(index), from, to);
+                }
+            }
+            return;
         }
         let [left, right]: [(f64, usize); 2] = [2 * node, 2 * node + 1]
             .map(|child: usize| (self.tree.bounds(child).distance_squared(self.target), child));

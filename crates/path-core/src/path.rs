@@ -148,6 +148,12 @@ impl<'a> Path<'a> {
         }
     }
 
+    /// The squared distance from a point to a segment's box, which is cheap to find.
+    #[inline]
+    pub(crate) fn gap_to_segment(self, index: usize, point: DVec2) -> f64 {
+        Bounds::around(&self.vertices()[index..index + 2]).distance_squared(point)
+    }
+
     #[inline]
     pub(crate) fn exact_length(self) -> f64 {
         self.buffers.distances[self.entry.vertices.end - 1]

@@ -38,6 +38,7 @@ impl<'a> Path<'a> {
         let tree: Tree<'a> = self.tree();
         let mut parts: Peekable<_> = leaves_in_reach(tree, center, reach)
             .flat_map(move |leaf: usize| tree.segments(leaf))
+            .filter(move |&index: &usize| self.gap_to_segment(index, center) <= reach)
             .filter_map(move |index: usize| clip(self.segment(index), center, reach))
             .peekable();
         iter::from_fn(move || {

@@ -38,15 +38,18 @@ impl<'a> Tree<'a> {
         Self { boxes, segments }
     }
 
+    #[inline]
     pub(crate) fn bounds(self, node: usize) -> Bounds {
         self.boxes[node]
     }
 
+    #[inline]
     pub(crate) fn is_leaf(self, node: usize) -> bool {
         node >= self.boxes.len() / 2
     }
 
     /// The segments under a node; none for the nodes that only fill up the tree.
+    #[inline]
     pub(crate) fn segments(self, node: usize) -> Range<usize> {
         let leaves: usize = self.boxes.len() / 2;
         let height: u32 = leaves.ilog2() - node.ilog2();
@@ -55,6 +58,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The node that follows all of this one's descendants, from left to right.
+    #[inline]
     pub(crate) fn after(node: usize) -> Option<usize> {
         let left_child: usize = node >> node.trailing_ones();
         (left_child != 0).then_some(left_child + 1)

@@ -11,7 +11,7 @@ use crate::columns::{cell, columns};
 use crate::event::Events;
 use crate::lanes::LANES;
 use crate::rows::Entities;
-use crate::survey::Table;
+use crate::survey::{Part, Table};
 use crate::workers::{Worker, Workers};
 use crate::{EventKind, Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
 
@@ -70,19 +70,39 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
     else {
         return;
     };
-    let mut previous = table.column::<PreviousPosition>();
-    let mut headings = table.travel_headings();
-    let offsets = table.column::<SideOffset>();
-    let mut next = table.column::<NextPath>();
     let columns: Columns<'_> = Columns {
         entities: table.rows.entities(),
         follows: &mut follows,
         positions: &mut positions,
+        previous: None,
+        headings: None,
+        offsets: None,
+        next: None,
+    };
+    // Small archetypes feel every instruction here, so bare ones skip the optional columns.
+    if !table.parts.has_any(&[
+        Part::PreviousPosition,
+        Part::Heading,
+        Part::SideOffset,
+        Part::NextPath,
+    ]) {
+        return step(table.rows.len(), columns, paths, dt, workers);
+    }
+    let (mut previous, mut headings) =
+        (table.column::<PreviousPosition>(), table.travel_headings());
+    let (offsets, mut next) = (table.read::<SideOffset>(), table.column::<NextPath>());
+    let columns: Columns<'_> = Columns {
         previous: previous.as_deref_mut(),
         headings: headings.as_deref_mut(),
         offsets: offsets.as_deref(),
         next: next.as_deref_mut(),
+        ..columns
     };
+    step(table.rows.len(), columns, paths, dt, workers);
+}
+
+#[inline(always)]
+fn step(rows: usize, columns: Columns<'_>, paths: &PathSet, dt: f32, workers: &mut Workers) {
     let pieces: &Pieces = paths.pieces();
     let common: Common<'_> = Common {
         lines: pieces.lines(),
@@ -92,10 +112,10 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
         dt,
     };
     workers.run(
-        table.rows.len(),
+        rows,
         GROUPS * LANES,
         columns,
-        |mut block: Columns<'_>, worker: &mut Worker| {
+        |block: &mut Columns<'_>, worker: &mut Worker| {
             block.step(paths, &common, worker);
         },
     );

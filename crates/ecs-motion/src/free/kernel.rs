@@ -1,6 +1,6 @@
 //! The vector kernels of free motion, each the twin of a component's scalar step.
 //!
-//! Each takes up to 64 groups of eight rows, and returns a bit for each group that it has left
+//! Each takes a block of groups of eight rows, and returns a bit for each group that it has left
 //! untouched for the scalar code. The lanes hold the rows 0 1 4 5 2 3 6 7.
 
 use fearless_simd::prelude::*;
@@ -10,10 +10,32 @@ use glam::Vec2;
 use super::goal::{ENTITY, FLEE, FURTHEST, INSIDE, NEAREST};
 use super::move2d::{ABOVE, Dampings, INSTANT, MOST_GAIN, PAUSED, TINY};
 use super::steering::{HALF_TURN_SINE, SMALL_TURN, SPINNING, rotated, series};
-use crate::lanes::{
-    LANES, backs, each, evens, fronts, is_negative, join, odds, unpack, zip_high, zip_low,
-};
+use crate::lanes::{LANES, backs, each, evens, fronts, is_negative, join, odds, zip_high, zip_low};
 use crate::{Direction, Goal, Heading, InheritedVelocity, Move2D, Position, Steering};
+
+/// The groups in a block, whose columns stay in the first-level cache from one kernel to the next.
+pub(super) const GROUPS: usize = 32;
+
+/// Vectors that wait for their scale, a group in each entry.
+///
+/// A root and a division take some 30 cycles. Applying their results in a second loop keeps the
+/// instructions that wait for them from filling the processor's queues.
+#[derive(Clone, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Unscaled([[[f32; LANES]; 3]; GROUPS]);
+
+impl Unscaled {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, group: usize, vectors: Xy<S>, scale: f32x8<S>) {
+        self.0[group % GROUPS] = [vectors.0.to_array(), vectors.1.to_array(), scale.to_array()];
+    }
+
+    #[inline(always)]
+    fn scaled<S: Simd>(&self, simd: S, group: usize) -> Xy<S> {
+        let [x, y, scale]: [[f32; LANES]; 3] = self.0[group % GROUPS];
+        Xy(x.simd_into(simd), y.simd_into(simd)).times(scale.simd_into(simd))
+    }
+}
 
 /// Eight vectors: their x, and their y.
 #[derive(Clone, Copy)]
@@ -34,9 +56,14 @@ impl<S: Simd> Xy<S> {
 
     #[inline(always)]
     fn store<T>(self, rows: &mut [T; LANES], vector: impl Fn(&mut T) -> &mut Vec2) {
-        let pairs: [[f32; 2]; LANES] = unpack([zip_low(self.0, self.1), zip_high(self.0, self.1)]);
+        // As whole words, or the compiler stores x and y apart.
+        let pairs: [u64; LANES] = bytemuck::cast([
+            zip_low(self.0, self.1).to_array(),
+            zip_high(self.0, self.1).to_array(),
+        ]);
         for (row, pair) in rows.iter_mut().zip(pairs) {
-            *vector(row) = pair.into();
+            let numbers: &mut [f32; 2] = vector(row).as_mut();
+            bytemuck::bytes_of_mut(numbers).copy_from_slice(&pair.to_ne_bytes());
         }
     }
 
@@ -93,7 +120,13 @@ pub(super) struct Aims<'a> {
 
 /// Seeks and flees in the given groups. Goals toward entities are left unless they are `located`.
 #[inline(always)]
-pub(super) fn aim<S: Simd>(simd: S, mut aims: Aims<'_>, groups: u64, located: bool) -> u64 {
+pub(super) fn aim<S: Simd>(
+    simd: S,
+    mut aims: Aims<'_>,
+    groups: u64,
+    located: bool,
+    unscaled: &mut Unscaled,
+) -> u64 {
     let watched: u32 = !(FLEE | if located { ENTITY } else { 0 });
     let mut left: u64 = 0;
     for (group, (goals, positions)) in aims.goals.iter().zip(aims.positions).enumerate() {
@@ -115,8 +148,17 @@ pub(super) fn aim<S: Simd>(simd: S, mut aims: Aims<'_>, groups: u64, located: bo
             left |= 1 << group;
             continue;
         }
-        let aim: Xy<S> =
-            offset.times((squared.sqrt().recip().to_bits() ^ (flags & FLEE)).bitcast());
+        unscaled.put(
+            group,
+            offset,
+            (flags & FLEE | 1.0_f32.to_bits()).bitcast::<f32x8<S>>() / squared.sqrt(),
+        );
+    }
+    for group in 0..aims.goals.len() {
+        if (groups & !left) >> group & 1 == 0 {
+            continue;
+        }
+        let aim: Xy<S> = unscaled.scaled(simd, group);
         if let Some(steerings) = &mut aims.steerings {
             aim.store(&mut steerings[group], |steering: &mut Steering| {
                 &mut steering.target
@@ -183,6 +225,7 @@ pub(super) fn travel<S: Simd>(
     simd: S,
     columns: Movers<'_>,
     dampings: &mut Dampings,
+    unscaled: &mut Unscaled,
     dt: f32,
 ) -> u64 {
     let Some(first) = columns.movers.first() else {
@@ -192,12 +235,7 @@ pub(super) fn travel<S: Simd>(
     let factor: f32x8<S> = f32x8::splat(simd, dampings.pow(shared, dt));
     let (zero, one): (f32x8<S>, f32x8<S>) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
     let mut left: u64 = 0;
-    let rows = columns
-        .movers
-        .iter_mut()
-        .zip(columns.positions)
-        .zip(columns.directions);
-    for (group, ((movers, positions), directions)) in rows.enumerate() {
+    for (group, (movers, directions)) in columns.movers.iter().zip(columns.directions).enumerate() {
         let [old, Xy(throttle, flags)]: [Xy<S>; 2] = load_fields(simd, movers, |mover: &Move2D| {
             words(mover.velocity, mover.throttle, mover.flags)
         });
@@ -219,8 +257,8 @@ pub(super) fn travel<S: Simd>(
         let gain: f32x8<S> = (acceleration * throttle * dt).min(MOST_GAIN);
         let pushed: Xy<S> = old.plus(direction.times(gain));
 
-        let new: Xy<S> = if (flags.simd_eq(0) & !fades).all_true() {
-            clamped(pushed, most, one)
+        if (flags.simd_eq(0) & !fades).all_true() {
+            unscaled.put(group, pushed, clamp(pushed, most, one));
         } else {
             if ((flags & PAUSED).simd_ne(0) | (fades & damping.simd_ne(shared))).any_true() {
                 left |= 1 << group;
@@ -230,14 +268,24 @@ pub(super) fn travel<S: Simd>(
             let faded: f32x8<S> = before * (factor * factor);
             let above: mask32x8<S> = faded.simd_gt(most * ABOVE);
             let instant: mask32x8<S> = (flags & INSTANT).simd_ne(0);
-            (old.times(factor))
+            let thrusts: mask32x8<S> = !instant & !coasts;
+            let new: Xy<S> = (old.times(factor))
                 .or_where(faded.simd_lt(stop_speed * stop_speed), Xy(zero, zero))
-                .or_where(
-                    !instant & !coasts,
-                    clamped(pushed, above.select(faded, most), one),
-                )
-                .or_where(instant & !above, direction.times(max_speed * throttle))
-        };
+                .or_where(thrusts, pushed)
+                .or_where(instant & !above, direction.times(max_speed * throttle));
+            unscaled.put(
+                group,
+                new,
+                thrusts.select(clamp(pushed, above.select(faded, most), one), one),
+            );
+        }
+    }
+    for (group, (movers, positions)) in columns.movers.iter_mut().zip(columns.positions).enumerate()
+    {
+        if left >> group & 1 != 0 {
+            continue;
+        }
+        let new: Xy<S> = unscaled.scaled(simd, group);
         let new: Xy<S> = Xy(
             new.0.abs().simd_lt(TINY).select(zero, new.0),
             new.1.abs().simd_lt(TINY).select(zero, new.1),
@@ -256,8 +304,9 @@ pub(super) fn travel<S: Simd>(
     left
 }
 
+/// The scale that brings a velocity's squared length down to `limit`.
 #[inline(always)]
-fn clamped<S: Simd>(velocity: Xy<S>, limit: f32x8<S>, one: f32x8<S>) -> Xy<S> {
+fn clamp<S: Simd>(velocity: Xy<S>, limit: f32x8<S>, one: f32x8<S>) -> f32x8<S> {
     let squared: f32x8<S> = velocity.dot(velocity);
-    velocity.times(squared.simd_gt(limit).select((limit / squared).sqrt(), one))
+    squared.simd_gt(limit).select((limit / squared).sqrt(), one)
 }

@@ -11,6 +11,7 @@ mod system;
 pub use arena::{Arena, Body, Edge};
 pub use direction::{Direction, ThrustAlongHeading};
 pub use goal::Goal;
+pub(crate) use kernel::Unscaled;
 pub(crate) use move2d::{Dampings, gain, thrust};
 pub use move2d::{InheritedVelocity, Move2D};
 

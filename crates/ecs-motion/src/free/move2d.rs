@@ -1,5 +1,7 @@
 //! Motion with momentum.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 use path_core::impl_state_hash;
 use path_core::internal::pow;
@@ -252,11 +254,7 @@ impl Move2D {
 pub(crate) fn thrust(velocity: Vec2, push: Vec2, limit: f32) -> Vec2 {
     let pushed: Vec2 = velocity + push;
     let squared: f32 = pushed.length_squared();
-    if squared > limit {
-        pushed * (limit / squared).sqrt()
-    } else {
-        pushed
-    }
+    pushed * select_unpredictable(squared > limit, (limit / squared).sqrt(), 1.0)
 }
 
 /// The speed that an acceleration adds in a step, bounded so that its square stays finite.

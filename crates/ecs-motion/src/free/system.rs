@@ -15,8 +15,7 @@ use crate::{
     PreviousPosition, Steering,
 };
 
-/// The rows whose columns stay in the first-level cache from one kernel to the next.
-const BLOCK: usize = 256;
+const BLOCK: usize = kernel::GROUPS * LANES;
 
 /// The rows of the groups whose bits are set.
 #[inline]
@@ -72,7 +71,7 @@ pub(crate) fn run_goals(table: Table<'_>, world: &World, dt: f32, workers: &mut 
         table.rows.len(),
         BLOCK,
         columns,
-        |mut block: Goals<'_>, worker: &mut Worker| {
+        |block: &mut Goals<'_>, worker: &mut Worker| {
             block.step(world, dt, worker);
         },
     );
@@ -114,7 +113,7 @@ impl Goals<'_> {
         }
     }
 
-    fn aim(&mut self, groups: u64, located: bool, worker: &Worker) -> u64 {
+    fn aim(&mut self, groups: u64, located: bool, worker: &mut Worker) -> u64 {
         let aims: Aims<'_> = Aims {
             goals: self.goals.as_chunks().0,
             positions: self.positions.as_chunks().0,
@@ -127,7 +126,7 @@ impl Goals<'_> {
                 .as_mut()
                 .map(|column| column.as_chunks_mut().0),
         };
-        dispatch!(worker.level, simd => kernel::aim(simd, aims, groups, located))
+        dispatch!(worker.level, simd => kernel::aim(simd, aims, groups, located, &mut worker.unscaled))
     }
 }
 
@@ -180,7 +179,7 @@ pub(crate) fn run_bodies(table: Table<'_>, stages: Stages, dt: f32, workers: &mu
         table.rows.len(),
         BLOCK,
         columns,
-        |mut block: Bodies<'_>, worker: &mut Worker| {
+        |block: &mut Bodies<'_>, worker: &mut Worker| {
             if stages.steering {
                 block.turn(dt, worker);
             }
@@ -231,7 +230,7 @@ impl Bodies<'_> {
             directions: directions.as_chunks().0,
             inherited: inherited.map(|column| column.as_chunks().0),
         };
-        let left: u64 = dispatch!(worker.level, simd => kernel::travel(simd, columns, &mut worker.dampings, dt));
+        let left: u64 = dispatch!(worker.level, simd => kernel::travel(simd, columns, &mut worker.dampings, &mut worker.unscaled, dt));
         rows_left(left, movers.len()).for_each(|row: usize| {
             let pow = |damping: f32, dt: f32| worker.dampings.pow(damping, dt);
             movers[row].travel(

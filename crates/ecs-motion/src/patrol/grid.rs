@@ -4,9 +4,7 @@
 //! four. It is grown by a margin first, so that a usual sweep looks into one cell a level. Cell
 //! sizes change only the speed, never which block is found.
 
-use std::ops::RangeInclusive;
-
-use glam::DVec2;
+use glam::{DVec2, UVec2, Vec2};
 use hecs::Entity;
 
 use super::block::{SKIN, Solid, Sweep};
@@ -17,13 +15,15 @@ const LEVELS: u32 = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     solids: Vec<Solid>,
-    /// The levels that hold blocks, each with its cells to a unit.
+    /// The levels that hold blocks, each with its spots to a unit.
     levels: Vec<(u32, f64)>,
     margin: f64,
+    /// For each bucket, which of a cell's 8 x 8 spots any of its blocks covers.
+    spots: Vec<u64>,
     /// Bucket `b` holds `members[starts[b]..starts[b + 1]]`.
     starts: Vec<u32>,
     members: Vec<u32>,
-    /// Scratch: a hash and a solid for each cell that a solid covers.
+    /// Scratch: a bucket and a solid for each cell that a solid covers.
     covered: Vec<(u32, u32)>,
     /// Scratch: sizes, of which the median is wanted.
     sizes: Vec<f32>,
@@ -49,6 +49,9 @@ impl Grid {
             self.solids.iter().map(|solid| solid.half.max_element()),
         );
 
+        let buckets: usize = (4 * self.solids.len()).next_power_of_two();
+        self.spots.clear();
+        self.spots.resize(buckets, 0);
         self.covered.clear();
         self.covered.reserve(4 * self.solids.len());
         self.levels.reserve(LEVELS as usize);
@@ -59,21 +62,24 @@ impl Grid {
                 (level, width) = (level + 1, width * 4.0);
             }
             if !self.levels.iter().any(|&(known, _)| known == level) {
-                self.levels.push((level, 1.0 / width));
+                self.levels.push((level, 8.0 / width));
             }
-            let cells: Cells = Cells::around(solid.center.as_dvec2(), half, 1.0 / width);
-            cells.for_each(level, |hash: u32| self.covered.push((hash, index as u32)));
+            let cells: Cells = Cells::around(solid.center.as_dvec2(), half, 8.0 / width);
+            cells.for_each(|cell: UVec2| {
+                let bucket: usize = bucket(cell, level, buckets);
+                self.spots[bucket] |= cells.spots_in(cell);
+                self.covered.push((bucket as u32, index as u32));
+            });
         }
         self.fill_buckets();
     }
 
     /// A counting sort of `covered`.
     fn fill_buckets(&mut self) {
-        let buckets: usize = (8 * self.solids.len()).next_power_of_two();
         self.starts.clear();
-        self.starts.resize(buckets + 1, 0);
-        for &(hash, _) in &self.covered {
-            self.starts[hash as usize & (buckets - 1)] += 1;
+        self.starts.resize(self.spots.len() + 1, 0);
+        for &(bucket, _) in &self.covered {
+            self.starts[bucket as usize] += 1;
         }
         let mut total: u32 = 0;
         for start in &mut self.starts {
@@ -81,11 +87,25 @@ impl Grid {
             *start = total;
         }
         self.members.resize(4 * self.solids.len(), 0);
-        for &(hash, solid) in &self.covered {
-            let start: &mut u32 = &mut self.starts[hash as usize & (buckets - 1)];
+        for &(bucket, solid) in &self.covered {
+            let start: &mut u32 = &mut self.starts[bucket as usize];
             *start -= 1;
             self.members[*start as usize] = solid;
         }
+    }
+
+    /// A quick test that holds for most patrols: surely no block is within `reach` of a point.
+    #[inline]
+    pub(super) fn is_clear(&self, point: Vec2, reach: f32) -> bool {
+        let rounding: f32 = (point.x.abs() + point.y.abs()) * 1e-6;
+        let covers = |&(level, scale): &(u32, f64)| {
+            let spot: UVec2 = spot(point.as_dvec2(), scale);
+            self.spots[bucket(spot >> 3, level, self.spots.len())] >> (spot.y % 8 * 8 + spot.x % 8)
+                & 1
+                != 0
+        };
+        self.levels.is_empty()
+            || f64::from(reach + rounding) + SKIN <= self.margin && !self.levels.iter().any(covers)
     }
 
     /// The first block in a sweep's way and the distance to it; of several, the least entity,
@@ -118,8 +138,8 @@ impl Grid {
                 self.solids.iter().for_each(&mut test);
                 break;
             }
-            cells.for_each(level, |hash: u32| {
-                let bucket: usize = hash as usize & (self.starts.len() - 2);
+            cells.for_each(|cell: UVec2| {
+                let bucket: usize = bucket(cell, level, self.spots.len());
                 for &member in
                     &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
                 {
@@ -145,37 +165,56 @@ fn median(scratch: &mut Vec<f32>, values: impl Iterator<Item = f32>) -> f64 {
     }
 }
 
-/// A rectangle of cells. Those beyond the range of an i32 fall into the outermost.
+/// The spot that holds a point. Points beyond the range of a u32 fall into the outermost.
+#[inline]
+fn spot(point: DVec2, scale: f64) -> UVec2 {
+    (point * scale + f64::from(1_u32 << 31)).as_uvec2()
+}
+
+#[inline]
+fn bucket(cell: UVec2, level: u32, buckets: usize) -> usize {
+    let key: u64 = u64::from(cell.x).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        ^ u64::from(cell.y ^ level << 24).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
+    (key >> 32) as usize & (buckets - 1)
+}
+
+/// The cells under a rectangle of spots.
+#[derive(Clone, Copy)]
 struct Cells {
-    columns: RangeInclusive<i32>,
-    rows: RangeInclusive<i32>,
+    low: UVec2,
+    high: UVec2,
 }
 
 impl Cells {
     #[inline]
     fn around(center: DVec2, half: DVec2, scale: f64) -> Self {
-        // Cutting toward zero makes the cells on the axes twice as wide, and saves a call to floor.
-        let (low, high): (DVec2, DVec2) = ((center - half) * scale, (center + half) * scale);
         Self {
-            columns: low.x as i32..=high.x as i32,
-            rows: low.y as i32..=high.y as i32,
+            low: spot(center - half, scale),
+            high: spot(center + half, scale),
         }
     }
 
     #[inline]
-    fn count(&self) -> u64 {
-        let side =
-            |range: &RangeInclusive<i32>| u64::from(range.end().abs_diff(*range.start())) + 1;
-        side(&self.columns).saturating_mul(side(&self.rows))
+    fn count(self) -> u64 {
+        let sides: UVec2 = (self.high >> 3_u32).saturating_sub(self.low >> 3) + 1;
+        u64::from(sides.x) * u64::from(sides.y)
     }
 
     #[inline]
-    fn for_each(&self, level: u32, mut visit: impl FnMut(u32)) {
-        for row in i64::from(*self.rows.start())..i64::from(*self.rows.end()) + 1 {
-            for column in i64::from(*self.columns.start())..i64::from(*self.columns.end()) + 1 {
-                let key: u64 = (row << 32).wrapping_add(column + (i64::from(level) << 24)) as u64;
-                visit(((key ^ key >> 19).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32);
-            }
+    fn for_each(self, mut visit: impl FnMut(UVec2)) {
+        for y in self.low.y / 8..self.high.y / 8 + 1 {
+            (self.low.x / 8..self.high.x / 8 + 1).for_each(|x: u32| visit(UVec2::new(x, y)));
         }
+    }
+
+    /// A bit for each of a cell's spots that the rectangle covers.
+    #[inline]
+    fn spots_in(self, cell: UVec2) -> u64 {
+        let (before, after): (UVec2, UVec2) = (
+            self.low.saturating_sub(cell * 8),
+            (cell * 8 + 7).saturating_sub(self.high),
+        );
+        let row: u8 = u8::MAX << before.x & u8::MAX >> after.x;
+        u64::from_ne_bytes([row; 8]) & u64::MAX << (8 * before.y) & u64::MAX >> (8 * after.y)
     }
 }

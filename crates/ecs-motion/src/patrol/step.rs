@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec2};
 use hecs::Entity;
 
+use super::Easing;
 use super::block::{SKIN, Sweep};
 use crate::error::check_dt;
 use crate::free::{gain, thrust};
@@ -37,7 +38,47 @@ impl Patrol {
         Ok(self.heading())
     }
 
-    #[inline]
+    /// Takes the usual step, in which nothing is near and nothing happens, with the same bits as
+    /// [`step`](Self::step). Returns false, with nothing changed, for any other.
+    #[inline(always)]
+    pub(super) fn cruise(&mut self, position: &mut Position, dt: f32) -> bool {
+        if self.paused | self.resting | (self.reported != 0) | self.is_wedged() {
+            return false;
+        }
+        let (before, end): (Vec2, f64) = (self.origin(*position), self.ends[self.ahead()]);
+        if self.walks {
+            let pace: f32 = self.next_pace(dt);
+            let distance: f64 = f64::from(pace) * f64::from(dt);
+            if distance >= (end - self.along(before)) * self.sign() {
+                return false;
+            }
+            self.pace = pace;
+            position.0.x += (self.unit.x * self.sign() * distance) as f32;
+        } else {
+            let progress: f64 = self.progress + f64::from(self.speed) * f64::from(dt);
+            if overdue(progress, (end - self.leg_start).abs()).is_some() {
+                return false;
+            }
+            self.progress = progress;
+            position.0 = self.point(self.flown()).as_vec2();
+        }
+        (self.at, self.displacement) = (position.0, position.0 - before);
+        true
+    }
+
+    /// A walker's speed after so many seconds of thrust.
+    #[inline(always)]
+    fn next_pace(&self, seconds: f32) -> f32 {
+        let push: f32 = gain(self.acceleration.unwrap_or(self.speed), seconds);
+        thrust(
+            Vec2::new(self.pace, 0.0),
+            Vec2::new(push, 0.0),
+            self.speed * self.speed,
+        )
+        .x
+    }
+
+    #[inline(never)]
     pub(super) fn step(
         &mut self,
         position: &mut Position,
@@ -68,6 +109,12 @@ impl Patrol {
         (self.at, self.displacement) = (position.0, position.0 - before);
     }
 
+    /// How far its box can extend from its origin in a step. Easing peaks at π/2 times the speed.
+    #[inline]
+    pub(super) fn reach(&self, half: Vec2, dt: f32) -> f32 {
+        (if half.x > half.y { half.x } else { half.y }) + 1.6 * self.speed * dt
+    }
+
     /// Where a step starts. Only a walker takes that from its position.
     #[inline]
     pub(super) fn origin(&self, position: Position) -> Vec2 {
@@ -91,13 +138,7 @@ impl Patrol {
         if self.is_wedged() && to_end.abs() <= SKIN {
             return;
         }
-        let push: f32 = gain(self.acceleration.unwrap_or(self.speed), left as f32);
-        self.pace = thrust(
-            Vec2::new(self.pace, 0.0),
-            Vec2::new(push, 0.0),
-            self.speed * self.speed,
-        )
-        .x;
+        self.pace = self.next_pace(left as f32);
         let distance: f64 = f64::from(self.pace) * left;
         let hit: Option<(f64, Entity)> =
             self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
@@ -247,6 +288,9 @@ impl Patrol {
     pub(super) fn flown(&self) -> f64 {
         if self.resting || self.progress == 0.0 {
             return self.leg_start;
+        }
+        if self.easing == Easing::Linear {
+            return self.leg_start + self.progress * self.sign();
         }
         let leg: f64 = self.ends[self.ahead()] - self.leg_start;
         self.leg_start + leg * self.easing.covered(self.progress / leg.abs())

@@ -39,7 +39,7 @@ pub(crate) fn read_blocks(grid: &mut Grid, survey: &Survey, world: &World, dt: f
                 .filter_map(move |row: usize| {
                     patrols
                         .as_ref()
-                        .map(|all| all[row].half.max_element() + all[row].speed * dt)
+                        .map(|all| all[row].reach(all[row].half, dt))
                 })
         });
     grid.build(solids, reaches);
@@ -55,7 +55,7 @@ pub(crate) struct Patroller<'a> {
 }
 
 impl Patroller<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(
         self,
         grid: &Grid,
@@ -70,8 +70,14 @@ impl Patroller<'_> {
             Some(block) if self.patrol.half == Vec2::ZERO => block.half,
             _ => self.patrol.half,
         };
-        let first_hit = |sweep: Sweep| grid.first_hit(&Sweep { half, ..sweep }, &entity);
-        self.patrol.step(self.position, dt, first_hit, report);
+        let clear: bool = grid.is_clear(
+            self.patrol.origin(*self.position),
+            self.patrol.reach(half, dt),
+        );
+        if !(clear && self.patrol.cruise(self.position, dt)) {
+            let first_hit = |sweep: Sweep| grid.first_hit(&Sweep { half, ..sweep }, &entity);
+            self.patrol.step(self.position, dt, first_hit, report);
+        }
         if let Some(heading) = self.heading {
             *heading = self.patrol.heading();
         }
@@ -89,17 +95,28 @@ pub(crate) fn run(table: Table<'_>, grid: &Grid, dt: f32, events: &mut Events) {
         (table.column::<PreviousPosition>(), table.travel_headings());
     let (mut previous, mut headings) = (previous.as_deref_mut(), headings.as_deref_mut());
     let blocks = table.read::<Block>();
-    for (row, (patrol, position)) in patrols.iter_mut().zip(positions.iter_mut()).enumerate() {
-        let patroller: Patroller<'_> = Patroller {
-            patrol,
-            position,
-            previous: cell(&mut previous, row),
-            heading: cell(&mut headings, row),
-            block: blocks.as_ref().map(|column| column[row]),
-        };
-        let entity = || table.rows.entity(row);
-        patroller.step(grid, dt, entity, |kind, time| {
-            events.push(entity(), time, kind)
+    for first in (0..patrols.len()).step_by(64) {
+        // Walkers and then flyers, since a mix of the two mispredicts a branch in every other row.
+        let block: &[Patrol] = &patrols[first..patrols.len().min(first + 64)];
+        let walkers: u64 = block.iter().rev().fold(0, |set: u64, patrol: &Patrol| {
+            set << 1 | u64::from(patrol.walks)
         });
+        for mut rows in [walkers, !walkers & u64::MAX >> (64 - block.len())] {
+            while rows != 0 {
+                let row: usize = first + rows.trailing_zeros() as usize;
+                rows &= rows - 1;
+                let patroller: Patroller<'_> = Patroller {
+                    patrol: &mut patrols[row],
+                    position: &mut positions[row],
+                    previous: cell(&mut previous, row),
+                    heading: cell(&mut headings, row),
+                    block: blocks.as_ref().map(|column| column[row]),
+                };
+                let entity = || table.rows.entity(row);
+                patroller.step(grid, dt, entity, |kind, time| {
+                    events.push(entity(), time, kind)
+                });
+            }
+        }
     }
 }

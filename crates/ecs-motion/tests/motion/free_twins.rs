@@ -6,10 +6,10 @@ use test_support::{Dice, allocations_in};
 
 use crate::rig::{Rig, line};
 
-type Ship = (Position, Heading, Direction, Steering, Move2D, Goal);
+pub(crate) type Ship = (Position, Heading, Direction, Steering, Move2D, Goal);
 
 /// With `odd`, a share of them is of a kind that leaves the kernels' fastest path.
-fn ship(dice: &mut Dice, odd: f32) -> Ship {
+pub(crate) fn ship(dice: &mut Dice, odd: f32) -> Ship {
     let mut steering = Steering::new().with_turn_rate(dice.range(0.5, 9.0));
     let mut mover = Move2D::new()
         .with_max_speed(dice.range(5.0, 60.0))

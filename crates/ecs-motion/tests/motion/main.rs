@@ -8,7 +8,10 @@ mod free_twins;
 mod goals;
 mod patrol;
 mod rig;
+mod rollback;
 mod step;
+#[cfg(feature = "parallel")]
+mod threads;
 
 #[global_allocator]
 static ALLOCATOR: test_support::CountingAllocator = test_support::CountingAllocator;

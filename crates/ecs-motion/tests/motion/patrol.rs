@@ -203,6 +203,36 @@ fn sliding_over_floor_tiles_is_no_hit() {
 }
 
 #[test]
+fn the_system_matches_the_scalar_twin_bit_for_bit() {
+    let (mut dice, mut rig) = (Dice::new(1), Rig::default());
+    let mut twins: Vec<_> = (0..150)
+        .map(|i| {
+            let patrol = Patrol::new(
+                dice.point(9.0),
+                dice.point(9.0),
+                dice.range(-2.0, 20.0).max(0.0),
+            )
+            .with_mass(dice.range(-1.0, 1.0))
+            .with_dwell([0.0, 0.3][i % 2])
+            .with_easing([Easing::Linear, Easing::Smooth, Easing::Sine][i % 3]);
+            (
+                rig.world.spawn((Position::default(), patrol)),
+                Position::default(),
+                patrol,
+            )
+        })
+        .collect();
+    for _ in 0..400 {
+        let dt = dice.range(-0.01, 0.1).max(0.0);
+        rig.step(dt);
+        for (e, position, patrol) in &mut twins {
+            patrol.advance(position, dt, |_, _| {}).unwrap();
+            assert_eq!((*rig.get(*e), *rig.get(*e)), (*position, *patrol));
+        }
+    }
+}
+
+#[test]
 fn a_patrol_never_leaves_its_range_or_enters_a_standing_block() {
     let mut hits = 0;
     for seed in 0..30 {

@@ -51,6 +51,20 @@ fn row_order_does_not_show_in_events() {
 }
 
 #[test]
+fn thousands_of_events_come_in_order() {
+    let (mut rig, mut dice) = (Rig::default(), test_support::Dice::new(1));
+    for _ in 0..3000 {
+        rig.follower(&line(1.0 + dice.below(900) as f32), 1000.0, Mode::Once);
+    }
+    assert_eq!(rig.step(1.0).len(), 3000);
+    assert!(
+        rig.motion
+            .events()
+            .is_sorted_by(|a, b| (a.time, a.entity) < (b.time, b.entity))
+    );
+}
+
+#[test]
 fn one_motion_can_step_several_worlds() {
     let (mut first, mut second) = (Rig::default(), Rig::default());
     first.world.spawn((1_u8,));
