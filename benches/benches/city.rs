@@ -1,6 +1,5 @@
 //! Traffic in the city, beside the plain port on roads.
 
-use benches::follow::ROADS;
 use benches::{city, plain, suite};
 use criterion::Criterion;
 
@@ -9,10 +8,7 @@ fn main() {
     suite(
         &mut criterion,
         "city",
-        &[
-            ("wayfare", &city::ours),
-            ("plain port", &|count| plain::port(ROADS, count)),
-        ],
+        &[("wayfare", &city::ours), ("plain port", &plain::roads)],
     );
     criterion.final_summary();
 }

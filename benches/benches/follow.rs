@@ -1,8 +1,9 @@
 //! Roads and curves, beside the plain port.
 
-use benches::follow::{CURVES, ROADS, ours};
+use benches::follow::{CURVES, ROADS, Variant, ours};
 use benches::{plain, suite};
 use criterion::Criterion;
+use ecs_motion::Motion;
 
 fn main() {
     let mut criterion: Criterion = Criterion::default().configure_from_args();
@@ -11,8 +12,12 @@ fn main() {
             &mut criterion,
             name,
             &[
-                ("wayfare", &|count| ours(shape, count)),
-                ("plain port", &|count| plain::port(shape, count)),
+                ("wayfare", &|count| {
+                    ours(Motion::new(), shape, Variant::Bare, count)
+                }),
+                ("plain port", &|count| {
+                    plain::port(shape, Variant::Bare, count)
+                }),
             ],
         );
     }

@@ -1,6 +1,5 @@
 //! The swarm beside its baseline, and patrols beside the plain port on roads.
 
-use benches::follow::ROADS;
 use benches::{patrols, plain, suite, swarm};
 use criterion::Criterion;
 use ecs_motion::Motion;
@@ -18,10 +17,7 @@ fn main() {
     suite(
         &mut criterion,
         "patrols",
-        &[
-            ("wayfare", &patrols::ours),
-            ("plain port", &|count| plain::port(ROADS, count)),
-        ],
+        &[("wayfare", &patrols::ours), ("plain port", &plain::roads)],
     );
     criterion.final_summary();
 }

@@ -1,6 +1,11 @@
 //! Looping followers on random-walk paths.
 
-use ecs_motion::{Follow, Mode, Motion, Path, PathId, PathSet, Position, World};
+use std::hint::black_box;
+
+use ecs_motion::hecs::{Component, EntityBuilder};
+use ecs_motion::{
+    Follow, Heading, Mode, Motion, Path, PathId, PathSet, Position, PreviousPosition, World,
+};
 use test_support::Dice;
 
 use crate::{DT, Tick};
@@ -55,19 +60,83 @@ impl Shape {
     }
 }
 
-/// `Motion::step` on a real world.
-pub fn ours(shape: Shape, count: usize) -> Tick {
+/// What the followers have beside a position, and how they are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variant {
+    /// Nothing, in one archetype.
+    Bare,
+    /// A heading and a previous position.
+    Extras,
+    /// An event for each waypoint.
+    Waypoints,
+    /// Nothing, in archetypes of 32 rows.
+    Split,
+}
+
+struct Marker<const BIT: usize>;
+
+impl Variant {
+    /// Spawns follower number `index`.
+    pub fn spawn(
+        self,
+        world: &mut World,
+        builder: &mut EntityBuilder,
+        index: usize,
+        follow: impl Component,
+    ) {
+        builder.add(Position::default()).add(follow);
+        macro_rules! mark {
+            ($($bit:literal)*) => {$(
+                if self == Self::Split && (index / 32) & (1 << $bit) != 0 {
+                    builder.add(Marker::<$bit>);
+                }
+            )*};
+        }
+        mark!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+        if self == Self::Extras {
+            builder
+                .add(Heading::default())
+                .add(PreviousPosition::default());
+        }
+        world.spawn(builder.build());
+    }
+}
+
+/// A world of followers, and their paths.
+pub fn populate(shape: Shape, variant: Variant, count: usize) -> (World, PathSet) {
     let (points, starts): (Vec<Vec<[f32; 2]>>, Vec<Start>) = shape.cast(count);
-    let (mut world, mut paths, mut motion) = (World::new(), PathSet::new(), Motion::new());
+    let (mut world, mut paths, mut builder): (World, PathSet, EntityBuilder) = Default::default();
     let ids: Vec<PathId> = points
         .into_iter()
         .map(|path| paths.add(path).unwrap())
         .collect();
-    for start in starts {
+    for (index, start) in starts.into_iter().enumerate() {
         let path: Path<'_> = paths.path(ids[start.path]);
-        let mut follow: Follow = Follow::new(path, start.speed).with_mode(Mode::Loop);
+        let mut follow: Follow = Follow::new(path, start.speed)
+            .with_mode(Mode::Loop)
+            .with_waypoint_events(variant == Variant::Waypoints);
         follow.seek(&paths, start.share * path.length());
-        world.spawn((Position::default(), follow));
+        variant.spawn(&mut world, &mut builder, index, follow);
     }
+    (world, paths)
+}
+
+/// `Motion::step` on a real world.
+pub fn ours(mut motion: Motion, shape: Shape, variant: Variant, count: usize) -> Tick {
+    let (mut world, paths): (World, PathSet) = populate(shape, variant, count);
     Box::new(move || motion.step(&mut world, &paths, DT).unwrap())
+}
+
+/// The limit: only reading and writing as many bytes as a follower and its position have.
+pub fn streaming(count: usize) -> Tick {
+    let (mut states, mut positions): (Vec<[u32; 4]>, Vec<[u32; 2]>) =
+        (vec![[1; 4]; count], vec![[1; 2]; count]);
+    Box::new(move || {
+        states
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|word: &mut u32| *word ^= 1);
+        positions.as_flattened_mut().fill(black_box(7));
+        black_box((&states, &positions));
+    })
 }

@@ -4,11 +4,14 @@ pub mod city;
 pub mod follow;
 pub mod patrols;
 pub mod plain;
+pub mod queries;
+pub mod rollback;
 pub mod swarm;
+pub mod table;
 mod timing;
 pub mod waves;
 
-pub use timing::{Comparison, Tick, compare, suite};
+pub use timing::{Caches, Comparison, Tick, compare, suite};
 
 /// The time step of every workload, in seconds.
 pub const DT: f32 = 1.0 / 60.0;

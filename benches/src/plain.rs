@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use ecs_motion::{Position, Vec2, World};
+use ecs_motion::hecs::EntityBuilder;
+use ecs_motion::internal::heading_from_unit;
+use ecs_motion::{Entity, Heading, Position, PreviousPosition, Vec2, World};
 
-use crate::follow::{Shape, Start};
+use crate::follow::{ROADS, Shape, Start, Variant};
 use crate::{DT, Tick};
 
 /// Waypoints, with the lengths between them worked out once.
@@ -47,14 +49,14 @@ impl PlainFollow {
                 finished: false,
                 path,
             };
-            follow.advance(0.0);
+            follow.advance(0.0, |_, _| {});
             follow
         })
     }
 
-    /// Consumes segments in a loop, and interpolates.
+    /// Consumes segments in a loop, and interpolates. `passed` gets each waypoint, with its time.
     #[inline(always)]
-    pub fn advance(&mut self, dt: f32) -> Vec2 {
+    pub fn advance(&mut self, dt: f32, mut passed: impl FnMut(usize, f32)) -> Vec2 {
         let path: &PlainPath = &self.path;
         if !self.finished {
             self.distance += self.speed * dt;
@@ -62,6 +64,7 @@ impl PlainFollow {
         while self.distance >= path.lengths[self.segment] {
             self.distance -= path.lengths[self.segment];
             self.segment += 1;
+            passed(self.segment, dt - self.distance / self.speed);
             if self.segment == path.lengths.len() {
                 self.segment = 0;
             }
@@ -69,19 +72,55 @@ impl PlainFollow {
         let (start, end): (Vec2, Vec2) = (path.points[self.segment], path.points[self.segment + 1]);
         start + (end - start) * (self.distance / path.lengths[self.segment])
     }
+
+    #[inline(always)]
+    fn direction(&self) -> Vec2 {
+        let path: &PlainPath = &self.path;
+        (path.points[self.segment + 1] - path.points[self.segment]) / path.lengths[self.segment]
+    }
 }
 
-/// A hecs query over the plain followers.
-pub fn port(shape: Shape, count: usize) -> Tick {
-    let mut world: World = World::new();
-    for follow in PlainFollow::cast(shape, count) {
-        world.spawn((Position::default(), follow));
+/// The plain port on roads, which the workloads that follow no path are measured by.
+pub fn roads(count: usize) -> Tick {
+    port(ROADS, Variant::Bare, count)
+}
+
+/// A hecs query over the plain followers, through `for_each`, which is hecs's fastest way.
+pub fn port(shape: Shape, variant: Variant, count: usize) -> Tick {
+    let (mut world, mut builder): (World, EntityBuilder) = Default::default();
+    for (index, follow) in PlainFollow::cast(shape, count).enumerate() {
+        variant.spawn(&mut world, &mut builder, index, follow);
     }
-    Box::new(move || {
-        // `for_each` is hecs's fastest way through a query.
-        let query = world.query_mut::<(&mut Position, &mut PlainFollow)>();
-        query
-            .into_iter()
-            .for_each(|(position, follow)| position.0 = follow.advance(DT));
-    })
+    let mut events: Vec<(Entity, f32, usize)> = Vec::new();
+    match variant {
+        Variant::Bare | Variant::Split => Box::new(move || {
+            let query = world.query_mut::<(&mut Position, &mut PlainFollow)>();
+            query
+                .into_iter()
+                .for_each(|(position, follow)| position.0 = follow.advance(DT, |_, _| {}));
+        }),
+        Variant::Extras => Box::new(move || {
+            let query = world.query_mut::<(
+                &mut Position,
+                &mut PlainFollow,
+                &mut Heading,
+                &mut PreviousPosition,
+            )>();
+            query
+                .into_iter()
+                .for_each(|(position, follow, heading, previous)| {
+                    previous.0 = position.0;
+                    position.0 = follow.advance(DT, |_, _| {});
+                    *heading = heading_from_unit(follow.direction());
+                });
+        }),
+        Variant::Waypoints => Box::new(move || {
+            events.clear();
+            let query = world.query_mut::<(Entity, &mut Position, &mut PlainFollow)>();
+            query.into_iter().for_each(|(entity, position, follow)| {
+                position.0 = follow.advance(DT, |index, time| events.push((entity, time, index)));
+            });
+            events.sort_unstable_by_key(|&(entity, time, _)| (time.to_bits(), entity));
+        }),
+    }
 }

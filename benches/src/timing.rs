@@ -23,11 +23,23 @@ pub struct Comparison {
     pub speedup: f64,
 }
 
-/// Times two workloads of `count` entities by turns, each after a few untimed ticks.
-pub fn compare(count: usize, ours: &mut Tick, baseline: &mut Tick) -> Comparison {
-    let rounds: Vec<[f64; 2]> = (0..ROUNDS)
-        .map(|_| [turn(ours) / count as f64, turn(baseline) / count as f64])
-        .collect();
+/// Whether a workload's data is in the caches when its tick starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caches {
+    /// A few untimed ticks have just run.
+    Warm,
+    /// 128 MB of other data have just been written, as if by the rest of a frame.
+    Cold,
+}
+
+/// Times two workloads of `count` entities by turns.
+pub fn compare(count: usize, caches: Caches, ours: &mut Tick, baseline: &mut Tick) -> Comparison {
+    let mut other: Vec<u64> = vec![0; if caches == Caches::Cold { 16 << 20 } else { 0 }];
+    let mut time = |tick: &mut Tick| match caches {
+        Caches::Warm => turn(tick) / count as f64,
+        Caches::Cold => cold_turn(tick, &mut other) / count as f64,
+    };
+    let rounds: Vec<[f64; 2]> = (0..ROUNDS).map(|_| [time(ours), time(baseline)]).collect();
     let median = |of: fn(&[f64; 2]) -> f64| {
         let mut values: Vec<f64> = rounds.iter().map(of).collect();
         values.sort_by(f64::total_cmp);
@@ -50,6 +62,15 @@ fn turn(tick: &mut Tick) -> f64 {
         ticks += 2;
     }
     start.elapsed().as_nanos() as f64 / f64::from(ticks)
+}
+
+/// The nanoseconds of one tick, after writing to all of `other`.
+fn cold_turn(tick: &mut Tick, other: &mut [u64]) -> f64 {
+    other.iter_mut().for_each(|word: &mut u64| *word += 1);
+    std::hint::black_box(other);
+    let start: Instant = Instant::now();
+    tick();
+    start.elapsed().as_nanos() as f64
 }
 
 /// Adds a criterion group that runs each named workload at every size.
