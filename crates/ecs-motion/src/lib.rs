@@ -1,4 +1,27 @@
-//! Motion for hecs entities.
+//! Motion for hecs entities: followers on paths, steered bodies and patrols, stepped by vector
+//! kernels with the same bits on every target.
+//!
+//! ```
+//! use ecs_motion::{EventKind, Follow, Motion, PathSet, Position, World};
+//!
+//! let (mut world, mut paths, mut motion) = (World::new(), PathSet::new(), Motion::new());
+//! let id = paths.add([[0.0, 0.0], [100.0, 0.0], [100.0, 50.0]])?;
+//! let road = paths.path(id);
+//! world.spawn((Position(road.start()), Follow::new(road, 30.0)));
+//!
+//! while !world.is_empty() {
+//!     motion.step(&mut world, &paths, 1.0 / 60.0)?;
+//!     for event in motion.events() {
+//!         if event.kind == EventKind::Finished {
+//!             world.despawn(event.entity)?;
+//!         }
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! An entity has a [`Position`] and one of [`Follow`], [`Move2D`] and [`Patrol`]. [`Goal`] and
+//! [`Steering`] aim it, [`Motion`] steps it, and [`Schema`] saves and hashes it.
 
 mod check;
 mod clock;

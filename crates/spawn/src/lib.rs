@@ -55,7 +55,7 @@ pub use placer::Placer;
 pub use profile::Profile;
 pub use random::Random;
 pub use registry::Registry;
-pub use request::Request;
+pub use request::{Batch, Request};
 pub use source::{Emitter, Source};
 pub use spawner::{Spawner, SpawnerId};
 pub use start::{FollowPath, StartPatrol, VarySpeed};

@@ -9,7 +9,7 @@ use ecs_motion::{Entity, Motion, PathSet, World, impl_state_hash};
 
 use crate::build::Site;
 use crate::{
-    Admission, Profile, Request, SpawnError, SpawnEvent, SpawnEventKind, Spawned, Spawner,
+    Admission, Batch, Profile, Request, SpawnError, SpawnEvent, SpawnEventKind, Spawned, Spawner,
     SpawnerId,
 };
 
@@ -216,12 +216,12 @@ impl Registry {
     /// # Errors
     /// If there is no such spawner, or an entity fails. Those before it stay, and
     /// [`last_batch`](Self::last_batch) has them.
-    pub fn spawn<'a, 'r, R: Into<Request<'r>>>(
-        &'a mut self,
+    pub fn spawn<'a>(
+        &mut self,
         world: &mut World,
         paths: &PathSet,
-        request: R,
-    ) -> Result<impl ExactSizeIterator<Item = Entity> + use<'a, R>, SpawnError> {
+        request: impl Into<Request<'a>>,
+    ) -> Result<Batch<'_>, SpawnError> {
         let Request {
             name,
             count,
@@ -246,8 +246,8 @@ impl Registry {
     }
 
     /// The entities of the last call to [`spawn`](Self::spawn).
-    pub fn last_batch(&self) -> impl ExactSizeIterator<Item = Entity> {
-        self.scratch.batch.iter().copied()
+    pub fn last_batch(&self) -> Batch<'_> {
+        Batch(self.scratch.batch.iter())
     }
 
     /// Returns every spawner to how it was added, so that the same calls give the same values.

@@ -1,6 +1,6 @@
 //! A spawn on demand.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use ecs_motion::Entity;
 
@@ -65,3 +65,21 @@ impl fmt::Debug for Request<'_> {
             .finish_non_exhaustive()
     }
 }
+
+/// The entities of a spawn on demand. They are in the world whether or not this is read.
+#[derive(Clone, Debug)]
+pub struct Batch<'a>(pub(crate) slice::Iter<'a, Entity>);
+
+impl Iterator for Batch<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        self.0.next().copied()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Batch<'_> {}

@@ -309,7 +309,8 @@ impl Patrol {
 
     #[inline]
     pub(super) fn sign(&self) -> f64 {
-        [-1.0, 1.0][self.ahead()]
+        // By arithmetic, since a branch on it would be mispredicted for every other patrol.
+        f64::from_bits(1.0_f64.to_bits() | u64::from(self.returning) << 63)
     }
 
     #[inline]
