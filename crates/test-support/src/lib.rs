@@ -8,6 +8,18 @@ pub use allocations::{CountingAllocator, allocations_in};
 pub use dice::Dice;
 pub use spacing::{Body, Spacing};
 
+/// Runs the examples in the README and the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/engines.md")]
+#[doc = include_str!("../../../docs/followers.md")]
+#[doc = include_str!("../../../docs/motion.md")]
+#[doc = include_str!("../../../docs/paths.md")]
+#[doc = include_str!("../../../docs/patrols.md")]
+#[doc = include_str!("../../../docs/rollback.md")]
+#[doc = include_str!("../../../docs/spawning.md")]
+struct Manual;
+
 /// Asserts that two numbers differ by at most `tolerance`.
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
