@@ -1,0 +1,84 @@
+//! The command line.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Try, inspect and profile motion without writing a game.
+#[derive(Debug, Parser)]
+#[command(version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Run a scene, or followers on a level's paths, and print a summary
+    Run(RunArgs),
+    /// List the paths in a level file
+    Paths(PathsArgs),
+}
+
+/// What to simulate.
+#[derive(Debug, Args)]
+pub(crate) struct Input {
+    /// A scene (.toml), a built-in scene's name, or a level: CSV, Tiled, SVG, LDtk or GeoJSON
+    pub(crate) file: PathBuf,
+    /// The random seed, in place of the scene's
+    #[arg(long)]
+    pub(crate) seed: Option<u64>,
+    /// The seconds to simulate, in place of the scene's [for a level: 10]
+    #[arg(long, value_parser = seconds, allow_negative_numbers = true)]
+    pub(crate) seconds: Option<f64>,
+    /// How many followers to put on a level's paths [default: 1000]
+    #[arg(long)]
+    pub(crate) count: Option<u64>,
+    /// Use only the level's paths with this name, id, layer or class
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) select: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RunArgs {
+    #[command(flatten)]
+    pub(crate) input: Input,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Write each entity's position and heading at each tick
+    #[arg(long, value_name = "OUT.csv")]
+    pub(crate) trace: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PathsArgs {
+    /// A level: CSV, Tiled, SVG, LDtk or GeoJSON
+    pub(crate) file: PathBuf,
+    /// List only the paths with this name, id, layer or class
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) select: Option<String>,
+    /// Print the list as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse::<f64>()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("expected a number of seconds, 0 or more")
+}
+
+/// Wrong usage that shows only once the file is known. It exits with 2, as clap's errors do.
+#[derive(Debug)]
+pub(crate) struct Misuse(pub(crate) String);
+
+impl fmt::Display for Misuse {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Misuse {}

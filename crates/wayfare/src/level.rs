@@ -1,0 +1,131 @@
+//! Level files: reading and selecting their paths, and putting followers on them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use ecs_motion::{Follow, Mode, PathId, PathSet};
+use path_import::{Level, LevelPath};
+use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random, Wave};
+
+use crate::cli::Input;
+use crate::limits::{MAX_ENTITIES, ticks_in};
+use crate::simulation::Simulation;
+
+const TICK_RATE: f64 = 60.0;
+const SECONDS: f64 = 10.0;
+const COUNT: u64 = 1000;
+/// Levels come in pixels, metres or tiles, so the speed is set by a lap of the longest path.
+const LAP_SECONDS: f32 = 20.0;
+/// How many of a level's labels an error lists.
+const LABELS_SHOWN: usize = 12;
+
+/// Reads a level, and adds its warnings under the file's name.
+pub(crate) fn read(file: &Path, warnings: &mut Vec<String>) -> Result<Level> {
+    let level: Level = path_import::read_file(file)?;
+    let named = |warning: &String| format!("{}: {warning}", file.display());
+    warnings.extend(level.warnings().iter().map(named));
+    Ok(level)
+}
+
+/// The paths that match `text`, or all of them. There is at least one.
+pub(crate) fn select<'a>(level: &'a Level, text: Option<&str>) -> Result<Vec<&'a LevelPath>> {
+    let Some(text) = text else {
+        return Ok(level.paths().iter().collect());
+    };
+    let chosen: Vec<&LevelPath> = level.select(text).collect();
+    if chosen.is_empty() {
+        bail!(
+            "no path has the name, id, layer or class {text:?}; the level has {}",
+            labels(level.paths())
+        );
+    }
+    Ok(chosen)
+}
+
+/// The first few texts that select some of these paths.
+pub(crate) fn labels<'a>(paths: impl IntoIterator<Item = &'a LevelPath>) -> String {
+    let labels: BTreeSet<&str> = paths
+        .into_iter()
+        .flat_map(|path: &LevelPath| [Some(path.name()), path.layer(), path.class()])
+        .flatten()
+        .collect();
+    let mut shown: Vec<String> = labels
+        .iter()
+        .take(LABELS_SHOWN)
+        .map(|label: &&str| format!("{label:?}"))
+        .collect();
+    if labels.len() > LABELS_SHOWN {
+        shown.push("more, which `wayfare paths` lists".to_owned());
+    }
+    shown.join(", ")
+}
+
+/// Looping followers on a level's paths.
+pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
+    let count: u64 = input.count.unwrap_or(COUNT);
+    ensure!(
+        count <= u64::from(MAX_ENTITIES),
+        "--count {count}: past the limit of {MAX_ENTITIES} entities"
+    );
+    let seconds: f64 = input.seconds.unwrap_or(SECONDS);
+    let ticks: u64 = ticks_in(seconds, TICK_RATE).context("--seconds")?;
+    let level: Level = read(&input.file, warnings)?;
+    let title: String = input.file.display().to_string();
+
+    let mut simulation: Simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
+    for path in select(&level, input.select.as_deref()).context(title.clone())? {
+        path.add_to(&mut simulation.paths)
+            .with_context(|| format!("{title}: {}", path.name()))?;
+    }
+    let first = simulation.paths.iter().next().context("no paths")?;
+    let followers: Profile = Profile::new((Follow::new(first, 0.0),))
+        .with_initializer(Spread::over(&simulation.paths))
+        .with_waves(Wave::new(count as u32));
+    simulation.registry.add("followers", followers)?;
+    simulation.start()?;
+    Ok(simulation)
+}
+
+/// Starts a batch at even gaps over several paths, as if they lay end to end.
+struct Spread {
+    /// Each path, with the length of all before it.
+    starts: Vec<(PathId, f64)>,
+    length: f64,
+    speed: f32,
+}
+
+impl Spread {
+    fn over(paths: &PathSet) -> Self {
+        let (mut length, mut longest): (f64, f32) = (0.0, 0.0);
+        let mut starts: Vec<(PathId, f64)> = Vec::new();
+        for path in paths.iter() {
+            starts.push((path.id(), length));
+            length += f64::from(path.length());
+            longest = longest.max(path.length());
+        }
+        Self {
+            starts,
+            length,
+            speed: longest / LAP_SECONDS,
+        }
+    }
+}
+
+impl Initializer for Spread {
+    fn initialize(
+        &self,
+        draft: &mut Draft<'_>,
+        cursor: Cursor,
+        random: &mut Random,
+        context: &Context<'_>,
+    ) -> Result<(), InitError> {
+        let along: f64 = self.length * f64::from(cursor.index) / f64::from(cursor.count);
+        let after: usize = self.starts.partition_point(|&(_, start)| start <= along);
+        let (path, start): (PathId, f64) = self.starts[after - 1];
+        FollowPath::new(path, self.speed)
+            .with_mode(Mode::Loop)
+            .with_distance((along - start) as f32)
+            .initialize(draft, cursor, random, context)
+    }
+}

@@ -1,0 +1,31 @@
+//! The `wayfare` command: runs scenes and level files through the Wayfare libraries.
+
+mod cli;
+mod level;
+mod limits;
+mod load;
+mod output;
+mod paths;
+mod run;
+mod simulation;
+mod trace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+
+fn main() -> ExitCode {
+    let result: anyhow::Result<()> = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+        Command::Paths(args) => paths::list(&args),
+    };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
+    // With standard error closed too, the exit code is all that is left to say.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if error.is::<cli::Misuse>() { 2 } else { 1 })
+}
