@@ -19,6 +19,8 @@ pub(crate) enum Command {
     Run(RunArgs),
     /// List the paths in a level file
     Paths(PathsArgs),
+    /// List the built-in scenes, or print one
+    Scenes(ScenesArgs),
 }
 
 /// What to simulate.
@@ -62,6 +64,12 @@ pub(crate) struct PathsArgs {
     /// Print the list as one JSON object
     #[arg(long)]
     pub(crate) json: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ScenesArgs {
+    /// The scene to print, as a start for your own
+    pub(crate) name: Option<String>,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -44,9 +44,9 @@ pub(crate) fn select<'a>(level: &'a Level, text: Option<&str>) -> Result<Vec<&'a
 }
 
 /// The first few texts that select some of these paths.
-pub(crate) fn labels<'a>(paths: impl IntoIterator<Item = &'a LevelPath>) -> String {
+fn labels(paths: &[LevelPath]) -> String {
     let labels: BTreeSet<&str> = paths
-        .into_iter()
+        .iter()
         .flat_map(|path: &LevelPath| [Some(path.name()), path.layer(), path.class()])
         .flatten()
         .collect();
@@ -78,7 +78,7 @@ pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Si
         path.add_to(&mut simulation.paths)
             .with_context(|| format!("{title}: {}", path.name()))?;
     }
-    let first = simulation.paths.iter().next().context("no paths")?;
+    let first: ecs_motion::Path<'_> = simulation.paths.iter().next().context("no paths")?;
     let followers: Profile = Profile::new((Follow::new(first, 0.0),))
         .with_initializer(Spread::over(&simulation.paths))
         .with_waves(Wave::new(count as u32));

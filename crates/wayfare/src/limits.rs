@@ -6,6 +6,18 @@ use anyhow::{Result, ensure};
 pub(crate) const MAX_ENTITIES: u32 = 20_000_000;
 /// The most ticks in one run.
 pub(crate) const MAX_TICKS: u64 = 100_000_000;
+pub(crate) const MIN_TICK_RATE: f64 = 0.001;
+pub(crate) const MAX_TICK_RATE: f64 = 1e6;
+/// The largest magnitude of any decimal in a scene. Products of a few stay finite in f32.
+pub(crate) const MAX_NUMBER: f64 = path_core::MAX_COORDINATE as f64;
+pub(crate) const MAX_SCENE_BYTES: u64 = 16 << 20;
+/// The most waypoints in all of a scene's paths and drawn edges.
+pub(crate) const MAX_SCENE_WAYPOINTS: usize = 10_000_000;
+pub(crate) const MAX_SPAWNERS: usize = 10_000;
+/// The most entities a second from a spawner without end.
+pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
+/// The most routes that one spawner draws.
+pub(crate) const MAX_TRIPS: u64 = 100_000;
 
 /// The length of a run in ticks.
 pub(crate) fn ticks_in(seconds: f64, tick_rate: f64) -> Result<u64> {

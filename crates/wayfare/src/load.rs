@@ -1,15 +1,57 @@
 //! From the command line to a simulation at tick 0.
 
-use anyhow::Result;
+use std::ffi::OsStr;
+use std::path::Path;
 
-use crate::cli::Input;
+use anyhow::{Context, Result, ensure};
+
+use crate::cli::{Input, Misuse};
+use crate::scene::{self, Overrides};
 use crate::simulation::Simulation;
-use crate::{level, output};
+use crate::{builtin, level, output};
 
 /// Loads what the arguments name, and prints its warnings.
 pub(crate) fn load(input: &Input) -> Result<Simulation> {
     let mut warnings: Vec<String> = Vec::new();
-    let simulation: Result<Simulation> = level::simulation(input, &mut warnings);
+    let simulation: Result<Simulation> = if is_scene(&input.file) {
+        load_scene(input, &mut warnings)
+    } else {
+        level::simulation(input, &mut warnings)
+    };
     output::warn(&warnings);
     simulation
+}
+
+/// Whether a name is a scene's, and not a level's.
+pub(crate) fn is_scene(file: &Path) -> bool {
+    let extension: Option<&OsStr> = file.extension();
+    extension.is_none_or(|extension: &OsStr| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn load_scene(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
+    let file: &Path = &input.file;
+    for (flag, given) in [
+        ("count", input.count.is_some()),
+        ("select", input.select.is_some()),
+    ] {
+        ensure!(
+            !given,
+            Misuse(format!(
+                "--{flag} is for level files; the scene {} has its own `{flag}` keys",
+                file.display()
+            ))
+        );
+    }
+    let text: String = if file.extension().is_some() || file.exists() && !file.is_dir() {
+        scene::read(file)?
+    } else {
+        builtin::find(&file.to_string_lossy())
+            .with_context(|| format!("{}: no such file", file.display()))?
+            .to_owned()
+    };
+    let overrides: Overrides = Overrides {
+        seed: input.seed,
+        seconds: input.seconds,
+    };
+    scene::simulation(file, &text, overrides, warnings)
 }

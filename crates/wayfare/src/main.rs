@@ -1,5 +1,6 @@
 //! The `wayfare` command: runs scenes and level files through the Wayfare libraries.
 
+mod builtin;
 mod cli;
 mod level;
 mod limits;
@@ -7,6 +8,8 @@ mod load;
 mod output;
 mod paths;
 mod run;
+mod scene;
+mod script;
 mod simulation;
 mod trace;
 
@@ -21,6 +24,7 @@ fn main() -> ExitCode {
     let result: anyhow::Result<()> = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Paths(args) => paths::list(&args),
+        Command::Scenes(args) => builtin::show(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;

@@ -1,12 +1,12 @@
 //! `wayfare paths`: what was read from a level file.
 
-use anyhow::{Context, Result};
-use ecs_motion::{Bounds, Path, PathId, PathSet};
+use anyhow::{Context, Result, ensure};
+use ecs_motion::{Bounds, Path, PathSet};
 use path_import::{Level, LevelPath};
 use serde_json::{Value, json};
 
 use crate::cli::PathsArgs;
-use crate::{level, output};
+use crate::{level, load, output};
 
 const HEADER: [&str; 8] = [
     "name",
@@ -20,6 +20,11 @@ const HEADER: [&str; 8] = [
 ];
 
 pub(crate) fn list(args: &PathsArgs) -> Result<()> {
+    ensure!(
+        !load::is_scene(&args.file),
+        "{}: not a level file; `wayfare paths` reads CSV, Tiled, SVG, LDtk and GeoJSON by their extensions",
+        args.file.display()
+    );
     let mut warnings: Vec<String> = Vec::new();
     let level: Level = level::read(&args.file, &mut warnings)?;
     output::warn(&warnings);
@@ -28,8 +33,7 @@ pub(crate) fn list(args: &PathsArgs) -> Result<()> {
         level::select(&level, args.select.as_deref()).with_context(file)?;
     let mut set: PathSet = PathSet::new();
     for path in &drawn {
-        let _: PathId = path
-            .add_to(&mut set)
+        path.add_to(&mut set)
             .with_context(|| format!("{}: {}", file(), path.name()))?;
     }
     let pairs = drawn.into_iter().zip(set.iter());

@@ -1,20 +1,26 @@
 //! The game loop that every subcommand shares.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
-use ecs_motion::{EventKind, Motion, PathSet, Schema, World};
+use ecs_motion::{Entity, EventKind, Motion, PathSet, Schema, World};
 use ecs_traffic::{Traffic, TrafficEventKind};
-use spawn::{Registry, Spawner};
+use spawn::{Registry, Spawned, Spawner, SpawnerId};
 
 use crate::limits::MAX_ENTITIES;
+use crate::script::Script;
 
 /// A world with all that steps it.
 pub(crate) struct Simulation {
+    /// The file or built-in scene that it came from.
+    pub(crate) file: String,
     pub(crate) title: String,
     pub(crate) world: World,
     pub(crate) paths: PathSet,
     pub(crate) registry: Registry,
     pub(crate) traffic: Option<Traffic>,
     pub(crate) motion: Motion,
+    pub(crate) script: Script,
     /// Steps a second.
     pub(crate) tick_rate: f64,
     /// The length of the run.
@@ -27,14 +33,16 @@ pub(crate) struct Simulation {
 
 impl Simulation {
     /// An empty one. Fill it, and then [`start`](Self::start) it.
-    pub(crate) fn new(title: String, tick_rate: f64, ticks: u64, seed: Option<u64>) -> Self {
+    pub(crate) fn new(file: String, tick_rate: f64, ticks: u64, seed: Option<u64>) -> Self {
         Self {
-            title,
+            title: file.clone(),
+            file,
             world: World::new(),
             paths: PathSet::new(),
             registry: seed.map_or_else(Registry::new, |seed: u64| Registry::new().with_seed(seed)),
             traffic: None,
             motion: Motion::new(),
+            script: Script::default(),
             tick_rate,
             ticks,
             tick: 0,
@@ -44,22 +52,29 @@ impl Simulation {
 
     /// Spawns what is due at time 0.
     pub(crate) fn start(&mut self) -> Result<()> {
-        self.frame(0.0).with_context(|| self.title.clone())
+        self.frame(0.0).with_context(|| self.file.clone())
     }
 
     /// Goes on to the next tick.
     pub(crate) fn step(&mut self) -> Result<()> {
         self.tick += 1;
         self.frame((1.0 / self.tick_rate) as f32)
-            .with_context(|| format!("{}: tick {}", self.title, self.tick))
+            .with_context(|| format!("{}: tick {}", self.file, self.tick))
     }
 
     fn frame(&mut self, dt: f32) -> Result<()> {
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
+            // The middle of the step, so that no rounding moves a switch that falls on a tick.
+            let time: f64 = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
+            self.script.work_gates(traffic, time);
             traffic.step(&mut self.world, dt)?;
         }
         self.spawn(dt)?;
+        // What waited for a new emitter spawns in the same tick as that does.
+        while self.script.link(&mut self.world, &mut self.registry) {
+            self.spawn(0.0)?;
+        }
         self.despawn_finished();
         Ok(())
     }
@@ -80,16 +95,20 @@ impl Simulation {
 
     /// Goes by the order of events, since the order of despawns decides later ids.
     fn despawn_finished(&mut self) {
+        let script: &Script = &self.script;
         for event in self.motion.events() {
-            if matches!(event.kind, EventKind::Finished | EventKind::Expired) {
-                // An entity can finish and expire in one tick.
-                self.finished += u64::from(self.world.despawn(event.entity).is_ok());
-            }
+            let finishes: bool = match event.kind {
+                EventKind::Finished | EventKind::Expired | EventKind::LeftArena => true,
+                EventKind::Arrived => is_among(&script.finish_at_goal, &self.world, event.entity),
+                _ => false,
+            };
+            // An entity can finish and expire in one tick, and counts once.
+            self.finished += u64::from(finishes && self.world.despawn(event.entity).is_ok());
         }
         for event in self.traffic.iter().flat_map(Traffic::events) {
-            if event.kind == TrafficEventKind::Arrived {
-                self.finished += u64::from(self.world.despawn(event.entity).is_ok());
-            }
+            let finishes: bool = event.kind == TrafficEventKind::Arrived
+                && !is_among(&script.hold_at_end, &self.world, event.entity);
+            self.finished += u64::from(finishes && self.world.despawn(event.entity).is_ok());
         }
     }
 
@@ -116,4 +135,11 @@ impl Simulation {
             (&self.paths, &self.registry, &self.traffic);
         Ok(schema.hash(&self.world, &state)?)
     }
+}
+
+/// Whether an entity is alive and from one of these spawners.
+fn is_among(spawners: &BTreeSet<SpawnerId>, world: &World, entity: Entity) -> bool {
+    world
+        .get::<&Spawned>(entity)
+        .is_ok_and(|tag| spawners.contains(&tag.spawner()))
 }

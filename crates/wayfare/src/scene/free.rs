@@ -1,0 +1,187 @@
+//! `move`, `steer` and `goal`: entities that are on no path.
+
+use anyhow::Result;
+use ecs_motion::{Arena, Direction, Edge, Goal, Move2D, Steering, ThrustAlongHeading, Vec2};
+use spawn::{
+    Context, Cursor, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, SpawnerId,
+};
+
+use super::document::{Item, Table};
+use super::values::radians;
+use super::{Stage, spawner};
+use crate::limits::MAX_NUMBER;
+
+const MOVE_KEYS: &[&str] = &[
+    "direction",
+    "max_speed",
+    "acceleration",
+    "damping",
+    "stop_speed",
+    "throttle",
+    "start_speed",
+    "inherit",
+    "fan",
+    "arena",
+];
+const EDGES: &[(&str, Edge)] = &[
+    ("wrap", Edge::Wrap),
+    ("bounce", Edge::Bounce),
+    ("leave", Edge::Report),
+];
+
+#[derive(Clone, Copy)]
+enum Aim {
+    Heading,
+    Outward,
+    Strategy(MoveInitializer),
+}
+
+const AIMS: &[(&str, Aim)] = &[
+    ("heading", Aim::Heading),
+    ("outward", Aim::Outward),
+    ("random", Aim::Strategy(MoveInitializer::Random)),
+    ("left", Aim::Strategy(MoveInitializer::Left)),
+    ("right", Aim::Strategy(MoveInitializer::Right)),
+];
+
+pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
+    let table: Table<'_> = item.table(MOVE_KEYS)?;
+    let inherit: f32 = table.read("inherit", Item::number)?.unwrap_or(0.0);
+    let mut profile: Profile = profile
+        .with_component(mover(&table)?)
+        .with_component(Direction::default())
+        .with_initializer(Inherit::new().with_velocity_share(inherit));
+    profile = match table.read("direction", aim)?.unwrap_or(Aim::Heading) {
+        Aim::Heading => profile,
+        Aim::Outward => profile.with_initializer(Outward),
+        Aim::Strategy(strategy) => profile.with_initializer(strategy),
+    };
+    profile = table.apply(profile, "fan", fan, Profile::with_initializer)?;
+    profile = table.apply(profile, "arena", arena, Profile::with_component)?;
+
+    // Last, since each launch opens the throttle and may turn the direction.
+    let throttle: f32 = table.read("throttle", Item::share)?.unwrap_or(1.0);
+    let speed: f32 = table.read("start_speed", Item::amount)?.unwrap_or(0.0);
+    Ok(profile.with_initializer(
+        move |draft: &mut Draft<'_>, _: Cursor, _: &mut Random, _: &Context<'_>| {
+            let direction: Vec2 = draft.require::<Direction>()?.vector();
+            let mover: &mut Move2D = draft.require()?;
+            mover.set_throttle(throttle);
+            mover.add_impulse(direction * speed);
+            Ok(())
+        },
+    ))
+}
+
+fn mover(table: &Table<'_>) -> Result<Move2D> {
+    let mut mover: Move2D = match table.get("acceleration") {
+        Some(item) if item.is_word("instant")? => Move2D::new().with_instant_acceleration(),
+        Some(item) => Move2D::new().with_acceleration(item.amount()?),
+        None => Move2D::new(),
+    };
+    mover = table.apply(mover, "max_speed", Item::amount, Move2D::with_max_speed)?;
+    mover = table.apply(mover, "damping", Item::share, Move2D::with_damping)?;
+    table.apply(mover, "stop_speed", Item::amount, Move2D::with_stop_speed)
+}
+
+fn aim(item: &Item<'_>) -> Result<Aim> {
+    const KEYS: &[&str] = &["point", "axis", "angle"];
+    if item.value().is_array() {
+        return Err(item.error("expected { axis = [x, y] } or { point = [x, y] }"));
+    }
+    if !item.value().is_table() {
+        return item.word(AIMS);
+    }
+    Ok(Aim::Strategy(match item.table(KEYS)?.one_of(KEYS)? {
+        ("point", point) => MoveInitializer::point(point.point()?),
+        ("angle", angle) => MoveInitializer::axis(Direction::from_angle(angle.angle()?).vector()),
+        (_, axis) => {
+            let vector: Vec2 = axis.point()?;
+            axis.ensure(vector != Vec2::ZERO, "an axis cannot be zero")?;
+            MoveInitializer::axis(vector)
+        }
+    }))
+}
+
+fn fan(item: &Item<'_>) -> Result<Fan> {
+    let table: Table<'_> = item.table(&["angle", "twist"])?;
+    let angle: &Item<'_> = table.need("angle")?;
+    let fan: Fan = if angle.is_word("circle")? {
+        Fan::circle()
+    } else {
+        Fan::new(angle.angle()?)
+    };
+    table.apply(fan, "twist", Item::angle, Fan::with_twist)
+}
+
+fn arena(item: &Item<'_>) -> Result<Arena> {
+    let table: Table<'_> = item.table(&["center", "size", "edge"])?;
+    let center: Vec2 = table.read("center", Item::point)?.unwrap_or(Vec2::ZERO);
+    let size: &Item<'_> = table.need("size")?;
+    let half: Vec2 = size.size()? * 0.5;
+    let (min, max): (Vec2, Vec2) = (center - half, center + half);
+    size.ensure(min.cmplt(max).all(), "an arena needs a width and a height")?;
+    Ok(Arena::new(min, max, table.need("edge")?.word(EDGES)?))
+}
+
+/// A spawner's `steer`. One with only a `goal` turns at once, so that it faces where it aims.
+pub(super) fn add_steering(profile: Profile, spawner: &Table<'_>) -> Result<Profile> {
+    let Some(item) = spawner.get("steer") else {
+        return Ok(match spawner.get("goal") {
+            Some(_) => profile.with_component(Steering::new().with_instant_turn()),
+            None => profile,
+        });
+    };
+    let table: Table<'_> = item.table(&["turn_rate", "spin", "thrust"])?;
+    let steering: Steering = match table.at_most_one(&["turn_rate", "spin"])? {
+        Some(("spin", spin)) => Steering::new().with_spin(spin.angle()?),
+        Some((_, rate)) if rate.is_word("instant")? => Steering::new().with_instant_turn(),
+        Some((_, rate)) => Steering::new().with_turn_rate(radians(rate.within(0.0, MAX_NUMBER)?)),
+        None => Steering::new(),
+    };
+    let profile: Profile = profile.with_component(steering);
+    let thrusts: bool = table.read("thrust", Item::boolean)?.unwrap_or(true);
+    Ok(if thrusts && spawner.get("move").is_some() {
+        profile.with_component(ThrustAlongHeading)
+    } else {
+        profile
+    })
+}
+
+pub(super) fn add_goal(
+    profile: Profile,
+    item: &Item<'_>,
+    id: SpawnerId,
+    stage: &mut Stage<'_>,
+) -> Result<Profile> {
+    type Make = fn(Vec2, f32) -> Goal;
+    const SEEK: Make = |point: Vec2, _: f32| Goal::seek(point);
+    const MODES: &[(&str, Make)] = &[
+        ("seek", SEEK),
+        ("flee", |point: Vec2, _: f32| Goal::flee(point)),
+        ("arrive", Goal::arrive),
+    ];
+    let table: Table<'_> =
+        item.table(&["mode", "point", "spawner", "index", "radius", "finish"])?;
+    let make: Make = table.read("mode", |item| item.word(MODES))?.unwrap_or(SEEK);
+    let mut goal: Goal = table.apply(
+        make(Vec2::ZERO, 0.0),
+        "radius",
+        Item::amount,
+        Goal::with_radius,
+    )?;
+    if let ("point", point) = table.one_of(&["point", "spawner"])? {
+        table.forbid(&["index"], "point")?;
+        goal.set_point(point.point()?);
+    } else {
+        // The script wakes it once its target has spawned.
+        goal.set_paused(true);
+        let target: crate::script::Target = spawner::target(&table, stage)?;
+        stage.simulation.script.aim_at(id, target);
+    }
+    if table.flag("finish")? {
+        table.need("radius")?;
+        stage.simulation.script.finish_at_goal.insert(id);
+    }
+    Ok(profile.with_component(goal))
+}

@@ -1,0 +1,163 @@
+//! Scene files: TOML in, a simulation at tick 0 out.
+
+mod document;
+mod drive;
+mod follow;
+mod free;
+mod network;
+mod patrol;
+mod place;
+mod shapes;
+mod spawner;
+mod values;
+mod waves;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use ecs_motion::{Block, PathId, Position};
+
+use self::document::{Document, Item, Table, line_at};
+use self::network::Network;
+use crate::limits::{MAX_SCENE_BYTES, MAX_TICK_RATE, MIN_TICK_RATE, ticks_in};
+use crate::simulation::Simulation;
+
+const KEYS: &[&str] = &[
+    "version",
+    "title",
+    "seed",
+    "tick_rate",
+    "seconds",
+    "paths",
+    "blocks",
+    "network",
+    "spawners",
+];
+
+/// What the command line puts in place of a scene's own values.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overrides {
+    pub(crate) seed: Option<u64>,
+    pub(crate) seconds: Option<f64>,
+}
+
+/// A scene that is being read.
+struct Stage<'a> {
+    simulation: Simulation,
+    /// What file names are relative to.
+    folder: &'a Path,
+    warnings: &'a mut Vec<String>,
+    /// A name stands for several paths if it selects several from a level.
+    paths: BTreeMap<String, Vec<PathId>>,
+    network: Option<Network>,
+    spawners: BTreeMap<String, spawn::SpawnerId>,
+    /// The waypoints, and the counts of the waves, read so far.
+    waypoints: usize,
+    entities: u64,
+}
+
+/// The text of a scene file.
+pub(crate) fn read(file: &Path) -> Result<String> {
+    let name: std::path::Display<'_> = file.display();
+    let mut bytes: Vec<u8> = Vec::new();
+    File::open(file)
+        .and_then(|opened: File| opened.take(MAX_SCENE_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("{name}: cannot read the file"))?;
+    ensure!(
+        bytes.len() as u64 <= MAX_SCENE_BYTES,
+        "{name}: past the limit of {} MiB for a scene",
+        MAX_SCENE_BYTES >> 20
+    );
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let line: usize = line_at(&text, text.find('\u{fffd}').unwrap_or(0));
+        bail!("{name}: line {line}: the text is not UTF-8; save the file in that encoding");
+    }
+    Ok(text.into_owned())
+}
+
+/// Builds the scene in `text`, which came from `file`.
+pub(crate) fn simulation(
+    file: &Path,
+    text: &str,
+    overrides: Overrides,
+    warnings: &mut Vec<String>,
+) -> Result<Simulation> {
+    let name: String = file.display().to_string();
+    let document: Document<'_> = Document::parse(&name, text)?;
+    check_version(&document.root())?;
+    let scene: Table<'_> = document.root().table(KEYS)?;
+    let mut stage: Stage<'_> = Stage {
+        simulation: empty(&scene, &name, overrides)?,
+        folder: file.parent().unwrap_or(Path::new("")),
+        warnings,
+        paths: BTreeMap::new(),
+        network: None,
+        spawners: BTreeMap::new(),
+        waypoints: 0,
+        entities: 0,
+    };
+    for (name, item) in scene.read("paths", Item::entries)?.unwrap_or_default() {
+        let ids: Vec<PathId> = shapes::named_path(&item, &mut stage)?;
+        stage.paths.insert(name.to_owned(), ids);
+    }
+    for item in scene.list("blocks")? {
+        let block: Table<'_> = item.table(&["center", "size"])?;
+        stage.simulation.world.spawn((
+            Position(block.need("center")?.point()?),
+            Block::new(block.need("size")?.size()?),
+        ));
+    }
+    let spawners: Vec<Table<'_>> = spawner::declare(&scene.list("spawners")?, &mut stage)?;
+    if let Some(item) = scene.get("network") {
+        let radius: Option<f32> = drive::largest_radius(&spawners)?;
+        stage.network = Some(network::build(item, radius, &mut stage)?);
+    }
+    for table in &spawners {
+        spawner::add(table, &mut stage)?;
+    }
+    let mut simulation: Simulation = stage.simulation;
+    simulation.traffic = stage.network.map(|network: Network| network.traffic);
+    simulation.start()?;
+    Ok(simulation)
+}
+
+/// Comes first, since a scene of another version may well have other keys.
+fn check_version(root: &Item<'_>) -> Result<()> {
+    match root.entries()?.iter().find(|(key, _)| *key == "version") {
+        Some((_, version)) => version.ensure(
+            version.whole(1, 1).is_ok(),
+            "this wayfare reads only scenes with `version = 1`",
+        ),
+        None => {
+            root.table(KEYS)?;
+            Err(root.error("the key `version` is missing; start the scene with `version = 1`"))
+        }
+    }
+}
+
+/// A simulation with the scene's clock, seed and title.
+fn empty(scene: &Table<'_>, file: &str, overrides: Overrides) -> Result<Simulation> {
+    let seed: Option<u64> = scene.read("seed", |item| item.whole(0, u64::MAX))?;
+    let tick_rate: f64 = scene
+        .read("tick_rate", |item| {
+            item.within(MIN_TICK_RATE, MAX_TICK_RATE)
+        })?
+        .unwrap_or(60.0);
+    let seconds: f64 = scene.read("seconds", Item::seconds)?.unwrap_or(10.0);
+    let ticks: u64 = match overrides.seconds {
+        Some(seconds) => ticks_in(seconds, tick_rate).context("--seconds")?,
+        None => {
+            (scene.get("seconds").unwrap_or(&scene.item)).blame(ticks_in(seconds, tick_rate))?
+        }
+    };
+    let mut simulation: Simulation =
+        Simulation::new(file.to_owned(), tick_rate, ticks, overrides.seed.or(seed));
+    if let Some(title) = scene.read("title", Item::text)? {
+        simulation.title = title.to_owned();
+    }
+    Ok(simulation)
+}

@@ -1,0 +1,267 @@
+//! `[network]`: the graph, its rules, its forks and its gates.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::{Discriminant, discriminant};
+
+use anyhow::Result;
+use ecs_motion::{PathId, StateHasher};
+use ecs_traffic::{
+    EdgeId, Fork, Gate, GraphBuilder, Merge, NetworkWarning, NodeId, PathGraph, Road, Rules,
+    Traffic,
+};
+use path_core::Edge;
+use path_import::{Level, LevelPath, RoadNetwork};
+
+use super::document::{Item, Table};
+use super::{Stage, shapes};
+use crate::limits::MAX_NUMBER;
+use crate::script::Signal;
+
+const KEYS: &[&str] = &[
+    "edges",
+    "file",
+    "select",
+    "join",
+    "clearance",
+    "max_radius",
+    "merge",
+    "patience",
+    "wide_zones",
+    "forks",
+    "gates",
+];
+const MERGES: &[(&str, Merge)] = &[
+    ("soonest", Merge::Soonest),
+    ("first-come", Merge::FirstCome),
+];
+/// The most that `Rules` takes for a radius, a clearance or a zone.
+const MAX_SIZE: f64 = 100_000.0;
+/// How many of a level's warnings about its roads are shown.
+const WARNINGS_SHOWN: usize = 5;
+
+/// One direction of a road, as edges in the order of travel. A level's roads are split into several.
+type Way = Vec<EdgeId>;
+/// The ways under each name. A level may give several roads the same one.
+type Names = BTreeMap<String, Vec<Way>>;
+
+pub(super) struct Network {
+    pub(super) traffic: Traffic,
+    names: Names,
+}
+
+impl Network {
+    /// The edges that a name stands for: at least one.
+    pub(super) fn way(&self, item: &Item<'_>) -> Result<&[EdgeId]> {
+        self.way_named(item.text()?, item)
+    }
+
+    fn way_named(&self, name: &str, item: &Item<'_>) -> Result<&[EdgeId]> {
+        match &item.find(name, "edge", &self.names)?[..] {
+            [way] => Ok(way),
+            ways => Err(item.error(format!(
+                "{} roads have this name; give the id of one, which `wayfare paths` lists",
+                ways.len()
+            ))),
+        }
+    }
+}
+
+pub(super) fn radius(item: &Item<'_>) -> Result<f32> {
+    Ok(item.within(0.001, MAX_SIZE)? as f32)
+}
+
+/// `largest` is the largest radius that any spawner drives with.
+pub(super) fn build(
+    item: &Item<'_>,
+    largest: Option<f32>,
+    stage: &mut Stage<'_>,
+) -> Result<Network> {
+    let table: Table<'_> = item.table(KEYS)?;
+    let join: f32 = table.read("join", Item::amount)?.unwrap_or(0.0);
+    let (key, source): (&str, &Item<'_>) = table.one_of(&["edges", "file"])?;
+    let (graph, names): (PathGraph, Names) = if key == "edges" {
+        table.forbid(&["select"], key)?;
+        drawn(source, join, stage)?
+    } else {
+        imported(&table, source, join, stage)?
+    };
+    let traffic: Traffic = source.blame(Traffic::new(&graph, rules(&table, largest)?))?;
+    summarise(&traffic, stage);
+    let mut network: Network = Network { traffic, names };
+    let mut forked: BTreeSet<NodeId> = BTreeSet::new();
+    for (index, item) in (0_u64..).zip(table.list("forks")?) {
+        let seed: u64 = StateHasher::hash(&(stage.simulation.registry.seed(), index));
+        let is_new: bool = forked.insert(fork(&item, seed, &mut network)?);
+        item.ensure(is_new, "another fork is at the same node")?;
+    }
+    for item in table.list("gates")? {
+        stage.simulation.script.signals.push(gate(&item, &network)?);
+    }
+    Ok(network)
+}
+
+fn rules(table: &Table<'_>, largest: Option<f32>) -> Result<Rules> {
+    let size = |item: &Item<'_>| Ok(item.within(0.0, MAX_SIZE)? as f32);
+    let mut rules: Rules = Rules::new(
+        table.read("max_radius", radius)?.or(largest).unwrap_or(1.0),
+        table.read("clearance", size)?.unwrap_or(0.0),
+    );
+    rules = table.apply(rules, "merge", |item| item.word(MERGES), Rules::with_merge)?;
+    rules = table.apply(rules, "patience", Item::amount, Rules::with_patience)?;
+    table.apply(rules, "wide_zones", size, Rules::with_wide_zones)
+}
+
+fn drawn(edges: &Item<'_>, join: f32, stage: &mut Stage<'_>) -> Result<(PathGraph, Names)> {
+    let mut builder: GraphBuilder = GraphBuilder::new().with_tolerance(join);
+    let mut names: Names = Names::new();
+    for item in edges.list()? {
+        let table: Table<'_> =
+            item.table(&[shapes::KEYS, &["name", "speed_limit", "two_way"]].concat())?;
+        let path: PathId = shapes::drawn(&table, stage)?;
+        let length: f32 = stage.simulation.paths.path(path).length();
+        let shape: &Item<'_> = table.one_of(&["points", "curve"])?.1;
+        shape.ensure(length > 0.0, "an edge needs a length")?;
+        let road: Road = table.apply(
+            Road::new(path),
+            "speed_limit",
+            Item::positive,
+            Road::with_speed_limit,
+        )?;
+        let ids: Vec<EdgeId> = if table.flag("two_way")? {
+            builder.add_two_way(road).to_vec()
+        } else {
+            vec![builder.add(road)]
+        };
+        let Some(name) = table.get("name") else {
+            continue;
+        };
+        for (sign, id) in ["", "-"].into_iter().zip(ids) {
+            let taken: Option<Vec<Way>> =
+                names.insert(format!("{sign}{}", name.text()?), vec![vec![id]]);
+            name.ensure(taken.is_none(), "another edge has this name")?;
+        }
+    }
+    Ok((edges.blame(builder.build(&stage.simulation.paths))?, names))
+}
+
+fn imported(
+    table: &Table<'_>,
+    file: &Item<'_>,
+    join: f32,
+    stage: &mut Stage<'_>,
+) -> Result<(PathGraph, Names)> {
+    let level: Level = shapes::read_level(file, stage)?;
+    let chosen: Vec<&LevelPath> = shapes::selection(table, &level)?;
+    let roads: RoadNetwork<'_> =
+        file.blame(RoadNetwork::new(chosen, join, &mut stage.simulation.paths))?;
+    let name: &str = file.text()?;
+    for warning in roads.warnings().iter().take(WARNINGS_SHOWN) {
+        stage.warnings.push(format!("{name}: {warning}"));
+    }
+    if roads.warnings().len() > WARNINGS_SHOWN {
+        let more: usize = roads.warnings().len() - WARNINGS_SHOWN;
+        stage
+            .warnings
+            .push(format!("{name}: {more} more warnings about its roads"));
+    }
+    Ok((roads.graph().clone(), road_names(&roads)))
+}
+
+/// Each road under its name and its id, and its way back under the same with a minus sign.
+fn road_names(roads: &RoadNetwork<'_>) -> Names {
+    let graph: &PathGraph = roads.graph();
+    let edges: Vec<EdgeId> = graph.edges().map(Edge::id).collect();
+    let mut names: Names = Names::new();
+    for stretches in edges.chunk_by(|&a, &b| std::ptr::eq(roads.source(a), roads.source(b))) {
+        let road: &LevelPath = roads.source(stretches[0]);
+        let (mut back, along): (Way, Way) = stretches
+            .iter()
+            .partition(|&&id: &&EdgeId| graph.edge(id).is_reversed());
+        back.reverse();
+        let labels: BTreeSet<&str> = road.id().into_iter().chain([road.name()]).collect();
+        let ways = [along, back]
+            .into_iter()
+            .filter(|way: &Way| !way.is_empty());
+        for (sign, way) in ["", "-"].into_iter().zip(ways) {
+            for label in &labels {
+                names
+                    .entry(format!("{sign}{label}"))
+                    .or_default()
+                    .push(way.clone());
+            }
+        }
+    }
+    names
+}
+
+/// One line for each kind of warning, since a town has thousands.
+fn summarise(traffic: &Traffic, stage: &mut Stage<'_>) {
+    let mut kinds: Vec<(NetworkWarning, usize)> = Vec::new();
+    for warning in traffic.warnings() {
+        let kind: Discriminant<NetworkWarning> = discriminant(&warning);
+        match kinds
+            .iter_mut()
+            .find(|(first, _)| discriminant(first) == kind)
+        {
+            Some((_, more)) => *more += 1,
+            None => kinds.push((warning, 0)),
+        }
+    }
+    for (first, more) in kinds {
+        let others: String = match more {
+            0 => String::new(),
+            1 => ", and at 1 other place".to_owned(),
+            _ => format!(", and at {more} other places"),
+        };
+        let file: &str = &stage.simulation.file;
+        stage
+            .warnings
+            .push(format!("{file}: network: {first}{others}"));
+    }
+}
+
+/// Sets a fork, and returns its node.
+fn fork(item: &Item<'_>, seed: u64, network: &mut Network) -> Result<NodeId> {
+    let table: Table<'_> = item.table(&["weights"])?;
+    let list: &Item<'_> = table.need("weights")?;
+    let mut node: Option<NodeId> = None;
+    let mut weights: Vec<(EdgeId, f32)> = Vec::new();
+    for (name, weight) in list.entries()? {
+        let edge: EdgeId = network.way_named(name, &weight)?[0];
+        let from: NodeId = network.traffic.graph().edge(edge).from();
+        weight.ensure(
+            *node.get_or_insert(from) == from,
+            "this edge does not start where the fork's first does",
+        )?;
+        weights.push((edge, weight.amount()?));
+    }
+    let node: NodeId = node
+        .filter(|_| weights.iter().any(|&(_, weight)| weight > 0.0))
+        .ok_or_else(|| list.error("some edge needs a weight above 0"))?;
+    list.blame(
+        network
+            .traffic
+            .set_fork(node, &Fork::weighted(seed, weights)),
+    )?;
+    Ok(node)
+}
+
+fn gate(item: &Item<'_>, network: &Network) -> Result<Signal> {
+    let table: Table<'_> = item.table(&["edge", "at", "start", "closed_for", "every"])?;
+    let way: &[EdgeId] = network.way(table.need("edge")?)?;
+    let (first, last): (Gate, Gate) = (Gate::Start(way[0]), Gate::End(way[way.len() - 1]));
+    let every: Option<f64> = table.read("every", |item| item.within(0.001, MAX_NUMBER))?;
+    if every.is_some() {
+        table.need("closed_for")?;
+    }
+    Ok(Signal {
+        gate: table
+            .read("at", |item| item.word(&[("start", first), ("end", last)]))?
+            .unwrap_or(last),
+        start: table.read("start", Item::seconds)?.unwrap_or(0.0),
+        closed_for: table
+            .read("closed_for", Item::seconds)?
+            .unwrap_or(f64::INFINITY),
+        every,
+    })
+}

@@ -1,0 +1,98 @@
+//! When a spawner spawns, and how many.
+
+use anyhow::Result;
+use spawn::{Wave, Waves};
+
+use super::Stage;
+use super::document::{Item, Table};
+use crate::limits::{MAX_ENTITIES, MAX_SPAWN_RATE};
+
+/// The keys of one wave, which a spawner with no `waves` has itself.
+pub(super) const KEYS: &[&str] = &["count", "start", "every", "batch", "cap"];
+
+/// What one round of a spawner's waves adds up to.
+#[derive(Default)]
+struct Round {
+    entities: f64,
+    seconds: f64,
+    /// Whether some wave waits for the living to go.
+    waits: bool,
+}
+
+pub(super) fn read(spawner: &Table<'_>, stage: &mut Stage<'_>) -> Result<Waves> {
+    let mut round: Round = Round::default();
+    let mut list: Vec<Wave> = Vec::new();
+    if let ("waves", items) = spawner.one_of(&["count", "waves"])? {
+        spawner.forbid(KEYS, "waves")?;
+        for item in items.list()? {
+            let table: Table<'_> = item.table(&[KEYS, &["after_clear"]].concat())?;
+            list.push(wave(&table, &mut round, stage)?);
+        }
+        items.ensure(!list.is_empty(), "expected at least one wave")?;
+    } else {
+        list.push(wave(spawner, &mut round, stage)?);
+    }
+    let waves: Waves = Waves::new(list);
+    match spawner.get("repeat") {
+        Some(item) if item.value().is_table() || item.boolean()? => repeat(waves, item, &round),
+        _ => Ok(waves),
+    }
+}
+
+fn wave(table: &Table<'_>, round: &mut Round, stage: &mut Stage<'_>) -> Result<Wave> {
+    let count: &Item<'_> = table.need("count")?;
+    let start: f32 = table.read("start", Item::amount)?.unwrap_or(0.0);
+    let every: f32 = table.read("every", Item::amount)?.unwrap_or(0.0);
+    let batch: Option<u32> = table.read("batch", |item| item.count(1))?;
+    let size: u32 = batch.unwrap_or(1);
+    let mut wave: Wave = if count.is_word("endless")? {
+        check_rate(table.need("every")?, f64::from(size), f64::from(every))?;
+        round.waits = true;
+        Wave::endless(every)
+    } else {
+        let total: u32 = count.count(0)?;
+        stage.entities += u64::from(total);
+        count.ensure(
+            stage.entities <= u64::from(MAX_ENTITIES),
+            format_args!("the scene's counts add up to more than the limit of {MAX_ENTITIES}"),
+        )?;
+        round.entities += f64::from(total);
+        round.seconds += f64::from(every) * f64::from(total.saturating_sub(1) / size);
+        Wave::new(total).with_interval(every)
+    };
+    round.seconds += f64::from(start);
+    if table.flag("after_clear")? {
+        round.waits = true;
+        wave = wave.after_clear();
+    }
+    wave = batch
+        .into_iter()
+        .fold(wave.with_start(start), Wave::with_batch);
+    table.apply(wave, "cap", |item| item.count(0), Wave::with_cap)
+}
+
+fn repeat(waves: Waves, item: &Item<'_>, round: &Round) -> Result<Waves> {
+    if !round.waits {
+        item.ensure(
+            round.seconds > 0.0,
+            "waves that repeat need a `start`, an `every` or an `after_clear`",
+        )?;
+        check_rate(item, round.entities.max(1.0), round.seconds)?;
+    }
+    if !item.value().is_table() {
+        return Ok(waves.repeating());
+    }
+    let growth: Table<'_> = item.table(&["extra", "factor"])?;
+    let extra: Option<u32> = growth.read("extra", |item| item.count(0))?;
+    let factor: Option<f64> = growth.read("factor", |item| item.within(1.0, 100.0))?;
+    Ok(waves
+        .repeating()
+        .with_growth(extra.unwrap_or(0), factor.unwrap_or(1.0) as f32))
+}
+
+fn check_rate(item: &Item<'_>, entities: f64, seconds: f64) -> Result<()> {
+    item.ensure(
+        entities <= MAX_SPAWN_RATE * seconds,
+        format_args!("a spawner without end is limited to {MAX_SPAWN_RATE} entities a second"),
+    )
+}
