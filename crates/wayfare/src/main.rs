@@ -2,6 +2,8 @@
 
 mod builtin;
 mod cli;
+#[cfg(test)]
+mod golden;
 mod level;
 mod limits;
 mod load;
@@ -11,6 +13,8 @@ mod run;
 mod scene;
 mod script;
 mod simulation;
+#[cfg(all(test, not(target_family = "wasm")))]
+mod town;
 mod trace;
 
 use std::io::{self, Write};
