@@ -12,6 +12,7 @@ mod spawner;
 mod values;
 mod waves;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
@@ -71,7 +72,7 @@ pub(crate) fn read(file: &Path) -> Result<String> {
         "{name}: past the limit of {} MiB for a scene",
         MAX_SCENE_BYTES >> 20
     );
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, malformed): (Cow<'_, str>, _, bool) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let line: usize = line_at(&text, text.find('\u{fffd}').unwrap_or(0));
         bail!("{name}: line {line}: the text is not UTF-8; save the file in that encoding");

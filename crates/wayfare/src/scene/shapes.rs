@@ -73,7 +73,8 @@ fn add(
     closed: bool,
     stage: &mut Stage<'_>,
 ) -> Result<PathId> {
-    let (corners, tolerance) = (points.iter().copied(), tolerance(table)?);
+    let tolerance: f32 = tolerance(table)?;
+    let corners = points.iter().copied();
     let points: Result<Vec<Vec2>, PathError> = match (table.flag("smooth")?, closed) {
         (true, true) => Curve::catmull_rom_closed(corners, tolerance).points(),
         (true, false) => Curve::catmull_rom(corners, tolerance).points(),
