@@ -4,7 +4,6 @@ use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tempfile::{Builder, NamedTempFile};
 
 /// Prints a result. A reader that has gone, as `head` does, is no error.
@@ -25,12 +24,30 @@ pub(crate) fn warn(warnings: &[String]) {
 }
 
 /// A bar on standard error, if that is a terminal. It clears itself when it is dropped.
+pub(crate) struct ProgressBar {
+    #[cfg(not(target_family = "wasm"))]
+    bar: indicatif::ProgressBar,
+}
+
+#[cfg_attr(target_family = "wasm", allow(unused_variables))]
+impl ProgressBar {
+    pub(crate) fn inc(&self, ticks: u64) {
+        #[cfg(not(target_family = "wasm"))]
+        self.bar.inc(ticks);
+    }
+}
+
+#[cfg_attr(target_family = "wasm", allow(unused_variables))]
 pub(crate) fn progress_bar(ticks: u64) -> ProgressBar {
-    let style: ProgressStyle = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")
-        .expect("the template is valid");
-    ProgressBar::new(ticks)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear)
+    ProgressBar {
+        #[cfg(not(target_family = "wasm"))]
+        bar: indicatif::ProgressBar::new(ticks)
+            .with_style(
+                indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")
+                    .expect("the template is valid"),
+            )
+            .with_finish(indicatif::ProgressFinish::AndClear),
+    }
 }
 
 /// Writes a file whole or not at all: `fill` writes beside it, and only success replaces it.

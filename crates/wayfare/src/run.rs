@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use crate::cli::RunArgs;
+use crate::output::ProgressBar;
 use crate::simulation::Simulation;
 use crate::trace::Trace;
 use crate::{load, output};
