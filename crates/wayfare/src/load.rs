@@ -19,7 +19,22 @@ pub(crate) fn load(input: &Input) -> Result<Simulation> {
         level::simulation(input, &mut warnings)
     };
     output::warn(&warnings);
+    #[cfg(feature = "parallel")]
+    if input.threads > 1 {
+        return with_threads(simulation?, input.threads);
+    }
     simulation
+}
+
+#[cfg(feature = "parallel")]
+fn with_threads(mut simulation: Simulation, threads: u16) -> Result<Simulation> {
+    let pool: rayon::ThreadPoolBuilder =
+        rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+    pool.use_current_thread()
+        .build_global()
+        .with_context(|| format!("cannot start {threads} threads"))?;
+    simulation.motion = simulation.motion.with_parallel(true);
+    Ok(simulation)
 }
 
 /// Whether a name is a scene's, and not a level's.

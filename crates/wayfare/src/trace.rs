@@ -63,9 +63,15 @@ fn along(follow: &Follow, paths: &PathSet) -> Option<Heading> {
     Some(Heading::new(path.direction_at(follow.distance(paths)?)))
 }
 
-/// Puts an apostrophe before a name that a spreadsheet would run as a formula.
+/// Puts an apostrophe before a name that a spreadsheet would run as a formula, or turn into a
+/// number or a date.
 fn as_text(name: &str) -> Cow<'_, str> {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']) {
+    let formula: bool =
+        name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']);
+    let number: bool = name.contains(|letter: char| letter.is_ascii_digit())
+        && !name.trim_start().starts_with(['e', 'E'])
+        && !name.contains(|letter: char| letter.is_alphabetic() && !matches!(letter, 'e' | 'E'));
+    if formula || number {
         Cow::Owned(format!("'{name}"))
     } else {
         Cow::Borrowed(name)

@@ -137,9 +137,12 @@ fn line_ends_and_byte_order_marks_change_nothing() {
 fn a_trace_keeps_names_as_text_and_numbers_exact() {
     let run = Run::of(
         r#"seconds = 0
-        spawners = [{ name = "=1+1", count = 1 }, { name = 'a,"b"', count = 1, at = [0.1, 1234.5677] }]"#,
+        spawners = [{ name = "=1+1", count = 1 }, { name = "007", count = 1 }, { name = 'a,"b"', count = 1, at = [0.1, 1234.5677] }]"#,
     );
-    assert_eq!(run.poses(0, "'=1+1").len(), 1);
+    assert_eq!(
+        ["'=1+1", "'007"].map(|name| run.poses(0, name).len()),
+        [1, 1]
+    );
     assert_eq!(run.poses(0, "a,\"b\""), [[0.1, 1234.5677, 0.0]]);
 }
 
@@ -171,4 +174,18 @@ fn a_closed_pipe_is_no_error() {
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"
     );
+}
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_do_not_change_the_hash() {
+    let folder = Folder::new().with("road.csv", ROAD);
+    let hash = |threads| {
+        folder.json(&format!(
+            "run road.csv --count 70000 --seconds 0.5 --threads {threads}"
+        ))["hash"]
+            .clone()
+    };
+    assert_eq!(hash(1), hash(3));
+    folder.refuses("run road.csv --threads 0", 2, &["--threads"]);
 }
