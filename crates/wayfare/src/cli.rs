@@ -21,6 +21,8 @@ pub(crate) enum Command {
     Paths(PathsArgs),
     /// List the built-in scenes, or print one
     Scenes(ScenesArgs),
+    /// Draw a run: as a player for the browser, a GIF, or a PNG with trails
+    Render(RenderArgs),
 }
 
 /// What to simulate.
@@ -74,6 +76,15 @@ pub(crate) struct PathsArgs {
 pub(crate) struct ScenesArgs {
     /// The scene to print, as a start for your own
     pub(crate) name: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct RenderArgs {
+    #[command(flatten)]
+    pub(crate) input: Input,
+    /// The file to write: .html, .gif or .png
+    #[arg(short, long, value_name = "OUT")]
+    pub(crate) output: PathBuf,
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

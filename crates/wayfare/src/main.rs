@@ -9,6 +9,7 @@ mod limits;
 mod load;
 mod output;
 mod paths;
+mod render;
 mod run;
 mod scene;
 mod script;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Paths(args) => paths::list(&args),
         Command::Scenes(args) => builtin::show(&args),
+        Command::Render(args) => render::render(&args),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;

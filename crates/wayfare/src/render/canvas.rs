@@ -1,0 +1,243 @@
+//! Draws scenery and entities into pixels, for the GIF and the PNG.
+
+use ecs_motion::glam::DVec2;
+use ecs_motion::{Bounds, Vec2};
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
+};
+
+use super::capture::{Frame, Sample, Shape};
+use super::colors::{self, Rgb};
+use super::framing::{self, Area};
+use super::recording::Recording;
+use super::scenery::Scenery;
+
+/// The free border on each side, as a share of the picture's width.
+const MARGIN: f64 = 0.04;
+/// Pixels further off than this are pulled in, which keeps the rasteriser's numbers in range.
+const FAR: f64 = 20_000.0;
+/// A dart of radius 1 that points along +x.
+const DART: [[f32; 2]; 4] = [[1.0, 0.0], [-0.8, 0.75], [-0.4, 0.0], [-0.8, -0.75]];
+
+/// A picture of part of the world.
+#[derive(Clone)]
+pub(super) struct Canvas {
+    pub(super) pixels: Pixmap,
+    /// Half the length of an entity that has no size, in pixels. It shrinks in a crowd.
+    pub(super) dart: f32,
+    /// The width of a thin line, in pixels.
+    hair: f32,
+    center: DVec2,
+    /// Pixels to a unit. The y is negative if +y is up.
+    scale: DVec2,
+}
+
+impl Canvas {
+    /// The scenery of a recording. The height suits the view, from 1/4 to 3/4 of the width.
+    pub(super) fn new(recording: &Recording, width: u16) -> Self {
+        let view: Area = framing::view(recording);
+        let (width, size): (f64, DVec2) = (width.into(), view.size());
+        let border: f64 = 2.0 * MARGIN * width;
+        let height: f64 = ((width - border) * size.y / size.x + border)
+            .clamp(width / 4.0, width * 0.75)
+            .round();
+        let scale: f64 = ((DVec2::new(width, height) - border) / size).min_element();
+        let hair: f32 = width as f32 / 960.0;
+        let mut canvas: Self = Self {
+            pixels: Pixmap::new(width as u32, height as u32).expect("the sides are not zero"),
+            dart: hair * (110.0 / (recording.peak() as f32).sqrt()).clamp(1.8, 8.0),
+            hair,
+            center: view.center(),
+            scale: DVec2::new(scale, if recording.y_up { -scale } else { scale }),
+        };
+        canvas.pixels.fill(color(colors::BACKGROUND, 1.0));
+        canvas.draw_grid();
+        canvas.draw_scenery(&recording.scenery);
+        canvas
+    }
+
+    pub(super) fn size(&self) -> Vec2 {
+        Vec2::new(self.pixels.width() as f32, self.pixels.height() as f32)
+    }
+
+    /// Where a point of the world is drawn.
+    pub(super) fn pixel(&self, point: Vec2) -> Vec2 {
+        let offset: DVec2 = (point.as_dvec2() - self.center) * self.scale;
+        offset.clamp_length_max(FAR).as_vec2() + self.size() / 2.0
+    }
+
+    /// A size in the world, in pixels.
+    fn extent(&self, size: Vec2) -> Vec2 {
+        (size.as_dvec2() * self.scale.x)
+            .min(DVec2::splat(FAR))
+            .as_vec2()
+    }
+
+    /// Lines at round coordinates.
+    fn draw_grid(&mut self) {
+        let least: f64 = 40.0 * f64::from(self.hair) / self.scale.x;
+        let decade: f64 = 10_f64.powf(least.log10().floor());
+        let spacing: f64 = [decade, 2.0 * decade, 5.0 * decade]
+            .into_iter()
+            .find(|spacing: &f64| *spacing >= least)
+            .unwrap_or(10.0 * decade);
+        let (gap, size): (f64, Vec2) = (spacing * self.scale.x, self.size());
+        let origin: DVec2 = size.as_dvec2() / 2.0 - self.center * self.scale;
+        let first: DVec2 = origin.rem_euclid(DVec2::splat(gap));
+        for line in 0..=(f64::from(size.x) / gap) as u32 {
+            let at: Vec2 = (first + gap * f64::from(line)).floor().as_vec2();
+            for along in [Vec2::X, Vec2::Y] {
+                let corner: Vec2 = at * (1.0 - along);
+                let far: Vec2 = corner + (size * along).max(Vec2::ONE);
+                self.fill(rectangle(corner, far), colors::GRID);
+            }
+        }
+    }
+
+    fn draw_scenery(&mut self, scenery: &Scenery) {
+        let road: f32 = self.road_width(scenery);
+        for (rgb, width) in [(colors::ROAD, road), (colors::LINE, self.hair)] {
+            for path in &scenery.paths {
+                self.stroke(self.line(path), rgb, width);
+            }
+        }
+        for ends in scenery.routes() {
+            self.stroke(self.line(&ends), colors::LINE, self.hair);
+        }
+        for arena in scenery.arenas() {
+            self.outline(self.rectangle(arena), None);
+        }
+        for block in &scenery.blocks {
+            self.outline(self.rectangle(*block), Some(colors::BLOCK));
+        }
+        let reach: f32 = 0.3 * road;
+        for merge in &scenery.merges {
+            let corners: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+                .map(|way: Vec2| self.pixel(*merge) + way * reach);
+            self.outline(polygon(corners), Some(colors::ROAD));
+        }
+    }
+
+    fn road_width(&self, scenery: &Scenery) -> f32 {
+        let breadth: f32 = self.extent(Vec2::splat(scenery.breadth)).x;
+        (breadth + 4.0 * self.hair).max(scenery.road_width() * self.hair)
+    }
+
+    /// The closed gates and the entities.
+    pub(super) fn draw_frame(&mut self, frame: &Frame, recording: &Recording) {
+        let reach: Vec2 = 0.7 * self.road_width(&recording.scenery) * self.scale.signum().as_vec2();
+        for gate in &frame.closed {
+            let [place, across]: [Vec2; 2] = recording.scenery.gates[usize::from(*gate)];
+            let ends: [Vec2; 2] = [-reach, reach].map(|way: Vec2| self.pixel(place) + across * way);
+            self.stroke(polyline(ends).finish(), colors::WAITING, 3.0 * self.hair);
+        }
+        for sample in &frame.samples {
+            self.draw_entity(sample, recording.groups[sample.id.group()].shape);
+        }
+    }
+
+    fn draw_entity(&mut self, sample: &Sample, shape: Shape) {
+        let (at, rgb): (Vec2, Rgb) = (
+            self.pixel(sample.position),
+            colors::of_group(sample.id.group()),
+        );
+        let facing: Vec2 = Vec2::from_angle(f32::from(sample.degrees).to_radians())
+            * self.scale.signum().as_vec2();
+        let dart = |radius: f32| {
+            polygon(DART.map(|corner: [f32; 2]| at + facing.rotate(corner.into()) * radius))
+        };
+        let least: f32 = (self.dart / 2.0).max(2.0 * self.hair);
+        let half: Vec2 = (self.extent(shape.size()) / 2.0).max(Vec2::splat(least));
+        match shape {
+            Shape::Dart => return self.fill(dart(self.dart), rgb),
+            Shape::Disc(_) => self.fill(PathBuilder::from_circle(at.x, at.y, half.x), rgb),
+            Shape::Box(_) => self.fill(rectangle(at - half, at + half), rgb),
+        }
+        if sample.waiting {
+            let ring: Option<Path> = PathBuilder::from_circle(at.x, at.y, 0.95 * half.x);
+            let width: f32 = (0.3 * half.x).max(1.5 * self.hair);
+            self.stroke(ring, colors::WAITING, width);
+        }
+        if half.min_element() >= 4.0 * self.hair {
+            self.fill(dart(0.6 * half.min_element()), colors::BACKGROUND);
+        }
+    }
+
+    fn line(&self, points: &[Vec2]) -> Option<Path> {
+        polyline(points.iter().map(|point: &Vec2| self.pixel(*point))).finish()
+    }
+
+    fn rectangle(&self, bounds: Bounds) -> Option<Path> {
+        rectangle(self.pixel(bounds.min), self.pixel(bounds.max))
+    }
+
+    fn outline(&mut self, path: Option<Path>, inside: Option<Rgb>) {
+        if let Some(rgb) = inside {
+            self.fill(path.clone(), rgb);
+        }
+        self.stroke(path, colors::OUTLINE, self.hair);
+    }
+
+    /// tiny-skia makes no path of what is empty or not finite, and that draws nothing.
+    fn fill(&mut self, path: Option<Path>, rgb: Rgb) {
+        if let Some(path) = path {
+            let paint: Paint<'_> = paint(color(rgb, 1.0));
+            (self.pixels).fill_path(
+                &path,
+                &paint,
+                FillRule::Winding,
+                Transform::identity(),
+                None,
+            );
+        }
+    }
+
+    fn stroke(&mut self, path: Option<Path>, rgb: Rgb, width: f32) {
+        stroke(&mut self.pixels, path, &paint(color(rgb, 1.0)), width);
+    }
+}
+
+pub(super) fn stroke(pixels: &mut Pixmap, path: Option<Path>, paint: &Paint<'_>, width: f32) {
+    let stroke: Stroke = Stroke {
+        width,
+        line_cap: LineCap::Round,
+        line_join: LineJoin::Round,
+        ..Stroke::default()
+    };
+    if let Some(path) = path {
+        pixels.stroke_path(&path, paint, &stroke, Transform::identity(), None);
+    }
+}
+
+pub(super) fn color([red, green, blue]: Rgb, opacity: f32) -> Color {
+    Color::from_rgba8(red, green, blue, (255.0 * opacity) as u8)
+}
+
+pub(super) fn paint(color: Color) -> Paint<'static> {
+    let mut paint: Paint<'static> = Paint::default();
+    paint.set_color(color);
+    paint
+}
+
+pub(super) fn polyline(pixels: impl IntoIterator<Item = Vec2>) -> PathBuilder {
+    let mut builder: PathBuilder = PathBuilder::new();
+    for Vec2 { x, y } in pixels {
+        if builder.is_empty() {
+            builder.move_to(x, y);
+        } else {
+            builder.line_to(x, y);
+        }
+    }
+    builder
+}
+
+fn polygon(corners: [Vec2; 4]) -> Option<Path> {
+    let mut builder: PathBuilder = polyline(corners);
+    builder.close();
+    builder.finish()
+}
+
+fn rectangle(corner: Vec2, opposite: Vec2) -> Option<Path> {
+    let (min, max): (Vec2, Vec2) = (corner.min(opposite), corner.max(opposite));
+    Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect)
+}

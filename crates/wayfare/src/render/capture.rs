@@ -1,0 +1,266 @@
+//! Reads one tick of a simulation into a frame.
+
+use std::collections::BTreeMap;
+
+use ecs_motion::hecs::Ref;
+use ecs_motion::{
+    Block, Entity, EventKind, Follow, Heading, InheritedVelocity, Move2D, Path, PathId, PathSet,
+    Patrol, Position, Vec2,
+};
+use ecs_traffic::Mover;
+use spawn::{Spawned, SpawnerId};
+
+use super::scenery;
+use crate::simulation::Simulation;
+
+/// Tells an entity from all others of a run: its spawner's place in the registry, then its index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Id(u64);
+
+impl Id {
+    const INDEX_BITS: u32 = 40;
+
+    fn new(group: usize, index: u64) -> Self {
+        Self((group as u64) << Self::INDEX_BITS | index)
+    }
+
+    pub(super) fn group(self) -> usize {
+        (self.0 >> Self::INDEX_BITS) as usize
+    }
+
+    pub(super) fn index(self) -> u64 {
+        self.0 & ((1 << Self::INDEX_BITS) - 1)
+    }
+
+    /// Whether it is still drawn once the entities have been halved so many times.
+    ///
+    /// Multiples of √2 - 1 pick evenly, yet not in step with a ring or a grid, as every nth would.
+    /// Each spawner's first entity goes last.
+    pub(super) fn survives(self, halvings: u32) -> bool {
+        let rank: u64 = self.index().wrapping_mul(0x6a09_e667_f3bc_c909);
+        rank.wrapping_add(self.group() as u64).leading_zeros() >= halvings
+    }
+}
+
+/// One entity at one tick, in 24 bytes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub(super) id: Id,
+    pub(super) position: Vec2,
+    pub(super) speed: f32,
+    /// Its heading.
+    pub(super) degrees: i16,
+    /// Changes at each jump, so two samples are joined by motion only if theirs agree.
+    pub(super) leg: u8,
+    pub(super) waiting: bool,
+}
+
+/// One tick.
+#[derive(Debug)]
+pub(super) struct Frame {
+    pub(super) tick: u64,
+    /// All entities, with those that have no sample.
+    pub(super) alive: u64,
+    /// Sorted by id.
+    pub(super) samples: Vec<Sample>,
+    /// The places among the scenery's gates of those that are closed.
+    pub(super) closed: Vec<u8>,
+}
+
+impl Frame {
+    /// Where an entity is among the samples.
+    pub(super) fn find(&self, id: Id) -> Option<usize> {
+        (self.samples)
+            .binary_search_by_key(&id, |sample: &Sample| sample.id)
+            .ok()
+    }
+}
+
+/// What an entity is drawn as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    /// It has no size.
+    Dart,
+    /// A mover, with its radius.
+    Disc(f32),
+    /// A patrol or a block, with its full width and height.
+    Box(Vec2),
+}
+
+impl Shape {
+    /// The full width and height.
+    pub(super) fn size(self) -> Vec2 {
+        match self {
+            Self::Dart => Vec2::ZERO,
+            Self::Disc(radius) => Vec2::splat(2.0 * radius),
+            Self::Box(size) => size,
+        }
+    }
+}
+
+/// The entities of one spawner, which in a scene all have one shape.
+#[derive(Debug)]
+pub(super) struct Group {
+    pub(super) name: String,
+    pub(super) shape: Shape,
+}
+
+/// The components that say how an entity looks and moves.
+type Parts<'a> = (
+    Option<&'a Heading>,
+    Option<&'a Follow>,
+    Option<&'a Move2D>,
+    Option<&'a InheritedVelocity>,
+    Option<&'a Patrol>,
+    Option<&'a Mover>,
+    Option<&'a Block>,
+);
+
+fn shape((.., patrol, mover, block): Parts<'_>) -> Shape {
+    match (mover, block.map(Block::size).or(patrol.map(Patrol::size))) {
+        (Some(mover), _) => Shape::Disc(mover.radius()),
+        (_, Some(size)) if size != Vec2::ZERO => Shape::Box(size),
+        _ => Shape::Dart,
+    }
+}
+
+/// A mover does not report its velocity, and gets zero.
+fn velocity((_, follow, free, inherited, patrol, ..): Parts<'_>, paths: &PathSet) -> Vec2 {
+    let own: Option<Vec2> = (follow.and_then(|follow: &Follow| follow.velocity(paths)))
+        .or(free.map(Move2D::velocity))
+        .or(patrol.map(Patrol::velocity));
+    own.unwrap_or_default() + inherited.copied().unwrap_or_default().0
+}
+
+/// What is remembered of an entity from tick to tick.
+#[derive(Clone, Copy, Default)]
+struct Memory {
+    leg: u8,
+    /// Whether it has jumped since the last frame.
+    jumped: bool,
+    /// The path that a follower was last seen on.
+    path: Option<PathId>,
+    /// Where a mover was a tick ago, which gives its speed.
+    before: Option<(Entity, Vec2)>,
+}
+
+/// Watches every tick, and takes frames of some.
+pub(super) struct Camera {
+    pub(super) groups: Vec<Group>,
+    places: BTreeMap<SpawnerId, usize>,
+    /// By `Entity::id`. An entity may take over an earlier one's leg, since only changes count.
+    memories: Vec<Memory>,
+}
+
+impl Camera {
+    pub(super) fn new(simulation: &Simulation) -> Self {
+        let mut camera: Self = Self {
+            groups: Vec::new(),
+            places: BTreeMap::new(),
+            memories: Vec::new(),
+        };
+        for spawner in simulation.registry.iter() {
+            camera.places.insert(spawner.id(), camera.groups.len());
+            camera.groups.push(Group {
+                name: spawner.name().to_owned(),
+                shape: Shape::Dart,
+            });
+        }
+        camera
+    }
+
+    fn memory(&mut self, entity: Entity) -> &mut Memory {
+        let slot: usize = entity.id() as usize;
+        if slot >= self.memories.len() {
+            self.memories.resize(slot + 1, Memory::default());
+        }
+        &mut self.memories[slot]
+    }
+
+    /// Notes who jumped in the last step. Call it after each.
+    pub(super) fn note_jumps(&mut self, now: &Simulation) {
+        for event in now.motion.events() {
+            let memory: &mut Memory = self.memory(event.entity);
+            memory.jumped |= match event.kind {
+                EventKind::Wrapped => true,
+                EventKind::Lap { .. } | EventKind::Switched => {
+                    let follow: Option<Ref<'_, Follow>> =
+                        now.world.get::<&Follow>(event.entity).ok();
+                    let path: Option<PathId> = follow.and_then(|follow| follow.path(&now.paths));
+                    let left: Option<PathId> = std::mem::replace(&mut memory.path, path);
+                    !(left.zip(path)).is_some_and(|(left, path)| leads_to(left, path, &now.paths))
+                }
+                _ => false,
+            };
+        }
+    }
+
+    /// Notes where the movers are. Call it one tick before a frame.
+    pub(super) fn note_movers(&mut self, now: &Simulation) {
+        for (entity, position, _) in &mut now.world.query::<(Entity, &Position, &Mover)>() {
+            self.memory(entity).before = Some((entity, position.0));
+        }
+    }
+
+    /// The entities that are left after so many halvings.
+    pub(super) fn frame(&mut self, now: &Simulation, halvings: u32) -> Frame {
+        let mut samples: Vec<Sample> = Vec::new();
+        for (entity, tag, position, parts) in &mut now
+            .world
+            .query::<(Entity, &Spawned, &Position, Parts<'_>)>()
+        {
+            let id: Id = Id::new(self.places[&tag.spawner()], tag.number());
+            if id.survives(halvings) && position.0.is_finite() {
+                self.groups[id.group()].shape = shape(parts);
+                samples.push(self.sample(id, entity, position.0, parts, now));
+            }
+        }
+        samples.sort_unstable_by_key(|sample: &Sample| sample.id);
+        samples.shrink_to_fit();
+        Frame {
+            tick: now.tick,
+            alive: now.alive(),
+            samples,
+            closed: scenery::closed_gates(now),
+        }
+    }
+
+    fn sample(
+        &mut self,
+        id: Id,
+        entity: Entity,
+        position: Vec2,
+        parts: Parts<'_>,
+        now: &Simulation,
+    ) -> Sample {
+        let memory: &mut Memory = self.memory(entity);
+        memory.leg = memory.leg.wrapping_add(memory.jumped.into());
+        memory.jumped = false;
+
+        let (heading, follow, .., mover, _): Parts<'_> = parts;
+        memory.path = follow.and_then(|follow: &Follow| follow.path(&now.paths));
+        let velocity: Vec2 = velocity(parts, &now.paths);
+        let speed: f32 = match (mover, memory.before) {
+            (Some(_), Some((who, before))) if who == entity => {
+                position.distance(before) * now.tick_rate as f32
+            }
+            (Some(mover), _) => mover.speed(),
+            (None, _) => velocity.length(),
+        };
+        let facing: Vec2 = heading.map_or(velocity, |to: &Heading| to.vector());
+        Sample {
+            id,
+            position,
+            speed,
+            degrees: facing.to_angle().to_degrees().round() as i16,
+            leg: memory.leg,
+            waiting: mover.is_some_and(Mover::is_blocked),
+        }
+    }
+}
+
+/// Whether one path starts where another ends, so that going on to it is no jump.
+fn leads_to(from: PathId, to: PathId, paths: &PathSet) -> bool {
+    let (from, to): (Path<'_>, Path<'_>) = (paths.path(from), paths.path(to));
+    from.end().distance(to.start()) <= 1e-4 * from.length()
+}

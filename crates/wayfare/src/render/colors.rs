@@ -1,0 +1,29 @@
+//! The colours that all three outputs share.
+
+/// Red, green and blue.
+pub(super) type Rgb = [u8; 3];
+
+pub(super) const BACKGROUND: Rgb = [0x0e, 0x13, 0x20];
+pub(super) const GRID: Rgb = [0x15, 0x1c, 0x2d];
+pub(super) const ROAD: Rgb = [0x21, 0x2a, 0x40];
+pub(super) const LINE: Rgb = [0x4a, 0x58, 0x7a];
+pub(super) const BLOCK: Rgb = [0x3d, 0x49, 0x66];
+pub(super) const OUTLINE: Rgb = [0x84, 0x93, 0xb5];
+/// No spawner is red, so that those who wait stand out.
+pub(super) const WAITING: Rgb = [0xff, 0x3b, 0x4e];
+
+/// One for each spawner, and then round again.
+pub(super) const SPAWNERS: [Rgb; 8] = [
+    [0x4c, 0xc9, 0xf0],
+    [0xff, 0xc8, 0x57],
+    [0x7a, 0xe5, 0x82],
+    [0xb6, 0x92, 0xff],
+    [0xff, 0x9e, 0xd2],
+    [0xf1, 0xf4, 0xfa],
+    [0x5b, 0x8c, 0xff],
+    [0x2e, 0xc4, 0xa6],
+];
+
+pub(super) fn of_group(group: usize) -> Rgb {
+    SPAWNERS[group % SPAWNERS.len()]
+}

@@ -1,0 +1,137 @@
+//! Chooses the part of the world that a picture shows.
+
+use std::collections::BTreeMap;
+
+use ecs_motion::glam::DVec2;
+use ecs_motion::{Bounds, Vec2};
+
+use super::capture::{Frame, Id};
+use super::recording::Recording;
+use super::scenery::Scenery;
+
+/// An entity is left out of the framing if it ranges this many times as far as the rest spans.
+const OUTLIER: f64 = 3.0;
+/// The side of the view when all is at one point.
+const POINT_VIEW: f64 = 10.0;
+
+/// A box in f64, where no difference of two positions overflows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Area {
+    pub(super) min: DVec2,
+    pub(super) max: DVec2,
+}
+
+impl Area {
+    fn around(center: DVec2, size: DVec2) -> Self {
+        Self {
+            min: center - size / 2.0,
+            max: center + size / 2.0,
+        }
+    }
+
+    fn at(point: Vec2) -> Self {
+        Self::around(point.as_dvec2(), DVec2::ZERO)
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub(super) fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    pub(super) fn center(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Its longer side.
+    pub(super) fn span(self) -> f64 {
+        self.size().max_element()
+    }
+}
+
+/// Where one entity has been.
+struct Range {
+    area: Area,
+    /// The longer side of the area, or more if the entity was too fast to be seen crossing it.
+    span: f64,
+}
+
+/// The scenery and all entities but outliers. Both sides are longer than zero.
+pub(super) fn view(recording: &Recording) -> Area {
+    let stage: Option<Area> = stage(&recording.scenery);
+    let ranges: BTreeMap<Id, Range> = ranges(recording);
+    let within = |limit: f64| -> Option<Area> {
+        (ranges.iter())
+            .filter(|(_, range): &(&Id, &Range)| range.span <= limit)
+            .map(|(id, range): (&Id, &Range)| {
+                let body: DVec2 = recording.groups[id.group()].shape.size().as_dvec2();
+                Area::around(range.area.center(), range.area.size() + body)
+            })
+            .chain(stage)
+            .reduce(Area::union)
+    };
+
+    let mut spans: Vec<f64> = ranges.values().map(|range: &Range| range.span).collect();
+    spans.sort_unstable_by(f64::total_cmp);
+    let mut usual: f64 = *spans.get(spans.len().saturating_sub(1) / 2).unwrap_or(&0.0);
+    // Paths and arenas say where the action is, even if most entities fly away from it.
+    let scenery: &Scenery = &recording.scenery;
+    if !scenery.paths.is_empty() || scenery.arenas().next().is_some() {
+        usual = usual.min(OUTLIER * stage.map_or(0.0, Area::span));
+    }
+    let core: f64 = within(usual).map_or(0.0, Area::span);
+    let limit: f64 = if core > 0.0 {
+        usual.max(OUTLIER * core)
+    } else {
+        f64::INFINITY
+    };
+    with_room(within(limit).unwrap_or(Area::at(Vec2::ZERO)))
+}
+
+fn stage(scenery: &Scenery) -> Option<Area> {
+    let boxes = scenery.blocks.iter().copied().chain(scenery.arenas());
+    (boxes.flat_map(|bounds: Bounds| [bounds.min, bounds.max]))
+        .chain(scenery.paths.iter().flatten().copied())
+        .chain(scenery.routes().flatten())
+        .filter(|point: &Vec2| point.is_finite())
+        .map(Area::at)
+        .reduce(Area::union)
+}
+
+fn ranges(recording: &Recording) -> BTreeMap<Id, Range> {
+    let seconds: f64 = recording.stride as f64 / recording.tick_rate;
+    let mut ranges: BTreeMap<Id, Range> = BTreeMap::new();
+    for sample in recording
+        .frames
+        .iter()
+        .flat_map(|frame: &Frame| &frame.samples)
+    {
+        let here: Area = Area::at(sample.position);
+        (ranges.entry(sample.id))
+            .and_modify(|range: &mut Range| {
+                range.area = range.area.union(here);
+                range.span = range.area.span();
+            })
+            .or_insert(Range {
+                area: here,
+                span: f64::from(sample.speed) * seconds,
+            });
+    }
+    ranges
+}
+
+/// Gives a point or a line some width, and more than the gap between f32 values at that place.
+fn with_room(area: Area) -> Area {
+    let least: f64 = if area.span() > 0.0 {
+        area.span() / 100.0
+    } else {
+        POINT_VIEW
+    };
+    let least: f64 = least.max(area.center().abs().max_element() * 1e-6);
+    Area::around(area.center(), area.size().max(DVec2::splat(least)))
+}

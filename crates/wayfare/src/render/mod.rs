@@ -1,0 +1,74 @@
+//! `wayfare render`: records a run, and writes it as a player, a GIF or a PNG.
+
+mod animation;
+mod canvas;
+mod capture;
+mod colors;
+mod framing;
+mod html;
+mod pack;
+mod palette;
+mod recording;
+mod scenery;
+mod still;
+mod trails;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use path_import::Format;
+
+use crate::cli::{Misuse, RenderArgs};
+use crate::simulation::Simulation;
+use crate::{load, output};
+use recording::{Budget, Recording};
+
+/// One kind of output.
+struct Kind {
+    budget: fn(&Simulation) -> Budget,
+    /// Writes the file, and returns a warning if it shows less than the whole run.
+    write: fn(Recording, &mut dyn Write) -> Result<Option<String>>,
+}
+
+pub(crate) fn render(args: &RenderArgs) -> Result<()> {
+    let kind: Kind = kind_of(&args.output)?;
+    let mut simulation: Simulation = load::load(&args.input)?;
+    let y_up: bool = matches!(
+        Format::of_file(&args.input.file),
+        Some(Format::GeoJson | Format::Csv)
+    );
+    let note: Option<String> = output::write_file(&args.output, |out: &mut dyn Write| {
+        let budget: Budget = (kind.budget)(&simulation);
+        let recording: Recording = Recording::of(&mut simulation, budget, y_up)?;
+        (kind.write)(recording, out)
+            .with_context(|| format!("{}: cannot write the file", args.output.display()))
+    })?;
+    let warning: Option<String> =
+        note.map(|note: String| format!("{}: {note}", args.output.display()));
+    output::warn(warning.as_slice());
+    Ok(())
+}
+
+fn kind_of(file: &Path) -> Result<Kind, Misuse> {
+    let extension: &str = file.extension().and_then(OsStr::to_str).unwrap_or("");
+    match extension.to_ascii_lowercase().as_str() {
+        "html" => Ok(Kind {
+            budget: html::budget,
+            write: html::write,
+        }),
+        "gif" => Ok(Kind {
+            budget: animation::budget,
+            write: animation::write,
+        }),
+        "png" => Ok(Kind {
+            budget: still::budget,
+            write: still::write,
+        }),
+        _ => Err(Misuse(format!(
+            "{}: the output's name must end in .html, .gif or .png",
+            file.display()
+        ))),
+    }
+}

@@ -1,0 +1,56 @@
+//! The colours of a GIF. One table for all frames keeps still pixels still, and the file small.
+
+use super::colors::{BACKGROUND, BLOCK, GRID, LINE, OUTLINE, ROAD, Rgb, SPAWNERS, WAITING};
+
+/// The transparent index.
+pub(super) const UNCHANGED: u8 = 0;
+/// The shades from a ground to an ink, for smooth edges and fading trails.
+const SHADES: u16 = 8;
+
+pub(super) struct Palette {
+    /// At most 256.
+    pub(super) colors: Vec<Rgb>,
+    /// The index of each 24-bit colour, or [`UNCHANGED`] until it is first asked for.
+    known: Vec<u8>,
+}
+
+impl Palette {
+    pub(super) fn new(groups: usize) -> Self {
+        let spawners: &[Rgb] = &SPAWNERS[..groups.min(SPAWNERS.len())];
+        let mut colors: Vec<Rgb> = vec![BACKGROUND, BACKGROUND, GRID, ROAD, LINE, BLOCK];
+        for ink in [OUTLINE, WAITING].iter().chain(spawners) {
+            colors.extend(shades(BACKGROUND, *ink).chain(shades(ROAD, *ink)));
+        }
+        for ink in spawners {
+            colors.extend(shades(WAITING, *ink).step_by(2));
+        }
+        Self {
+            colors,
+            known: vec![UNCHANGED; 1 << 24],
+        }
+    }
+
+    /// The index of the colour most like this one.
+    pub(super) fn nearest(&mut self, rgb: Rgb) -> u8 {
+        let known: &mut u8 =
+            &mut self.known[u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]) as usize];
+        if *known == UNCHANGED {
+            let distance = |index: &usize| -> u32 {
+                let gap = |channel: usize| self.colors[*index][channel].abs_diff(rgb[channel]);
+                (0..3).map(gap).map(|gap: u8| u32::from(gap).pow(2)).sum()
+            };
+            *known = (1..self.colors.len()).min_by_key(distance).unwrap_or(1) as u8;
+        }
+        *known
+    }
+}
+
+/// From just past `ground` to `ink`.
+fn shades(ground: Rgb, ink: Rgb) -> impl Iterator<Item = Rgb> {
+    (1..=SHADES).map(move |share: u16| {
+        std::array::from_fn(|channel: usize| {
+            let (ground, ink): (u16, u16) = (ground[channel].into(), ink[channel].into());
+            ((ground * (SHADES - share) + ink * share) / SHADES) as u8
+        })
+    })
+}

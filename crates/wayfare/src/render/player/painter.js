@@ -1,0 +1,224 @@
+// Draws one moment of the run on the canvas.
+
+/** With more entities than this in a frame there are no trails. */
+const MOST_TRAILS = 1000;
+/** With more entities than this in view, the small ones are plain squares, which draw faster. */
+const MOST_SHAPES = 3000;
+const TRAIL_SECONDS = 0.4;
+
+class Painter {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Run} run
+   * @param {Camera} camera
+   */
+  constructor(canvas, run, camera) {
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+    this.run = run;
+    this.camera = camera;
+    this.colors = run.header.colors;
+    /** The scenery, kept until the camera moves. */
+    this.backdrop = document.createElement("canvas");
+    this.backdropView = "";
+    this.peak = run.header.frames.reduce((most, frame) => Math.max(most, frame.count), 1);
+    /** @type {{sample: number, column: number, row: number}[]} Those in view when last drawn. */
+    this.shown = [];
+  }
+
+  /**
+   * @param {Moment} moment
+   * @param {number} selected A sample of the moment's frame, or -1.
+   */
+  draw(moment, selected) {
+    const { pen, run, camera } = this;
+    this.#drawBackdrop();
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.lineJoin = pen.lineCap = "round";
+    this.#drawGates(moment);
+    this.#findShown(moment);
+
+    if (run.header.frames[moment.frame].count <= MOST_TRAILS) {
+      pen.globalAlpha = 0.35;
+      pen.lineWidth = 2;
+      for (const { sample } of this.shown) this.#drawTrail(sample, moment, TRAIL_SECONDS);
+      pen.globalAlpha = 1;
+    }
+    if (selected >= 0) {
+      pen.lineWidth = 1.5;
+      this.#drawTrail(selected, moment, Infinity);
+    }
+
+    const dart = Math.min(Math.max((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 2), 8);
+    let current = -1;
+    for (const { sample, column, row } of this.shown) {
+      const group = run.header.groups[run.group[sample]];
+      if (current !== run.group[sample]) pen.fillStyle = group.color;
+      current = run.group[sample];
+      this.#drawEntity(group, sample, column, row, dart);
+    }
+
+    const chosen = this.shown.find(({ sample }) => sample === selected);
+    if (chosen) {
+      pen.strokeStyle = "white";
+      pen.beginPath();
+      pen.lineWidth = 1.5;
+      pen.arc(chosen.column, chosen.row, Math.max(this.#reach(selected), dart) + 6, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+  }
+
+  /**
+   * The sample that was drawn at a pixel or near it, or -1.
+   * @param {number} column
+   * @param {number} row
+   * @returns {number}
+   */
+  pick(column, row) {
+    let [nearest, least] = [-1, Infinity];
+    for (const at of this.shown) {
+      const distance = Math.hypot(at.column - column, at.row - row);
+      if (distance < least && distance < this.#reach(at.sample) + 14) [nearest, least] = [at.sample, distance];
+    }
+    return nearest;
+  }
+
+  /**
+   * Half the longer side of an entity's body, in pixels.
+   * @param {number} sample
+   * @returns {number}
+   */
+  #reach(sample) {
+    const { size } = this.run.header.groups[this.run.group[sample]];
+    return (Math.max(size[0], size[1]) * this.camera.scale) / 2;
+  }
+
+  /** @param {Moment} moment */
+  #findShown({ frame, blend }) {
+    const { run, camera } = this;
+    this.shown = [];
+    for (let sample = run.starts[frame]; sample < run.starts[frame + 1]; sample++) {
+      const column = camera.column(run.place(run.x, sample, blend));
+      const row = camera.row(run.place(run.y, sample, blend));
+      const margin = this.#reach(sample) + 10;
+      if (column > -margin && column < camera.width + margin && row > -margin && row < camera.height + margin) {
+        this.shown.push({ sample, column, row });
+      }
+    }
+  }
+
+  /**
+   * @param {Group} group
+   * @param {number} sample
+   * @param {number} column
+   * @param {number} row
+   * @param {number} dart Half the length of an entity that has no size.
+   */
+  #drawEntity(group, sample, column, row, dart) {
+    const { pen, run, camera } = this;
+    const radius = group.shape === "dart" ? dart : Math.max(this.#reach(sample), dart / 2, 2);
+    const waiting = run.flags[sample] & WAITING;
+    if (this.shown.length > MOST_SHAPES && radius < 5) {
+      if (waiting) pen.fillStyle = this.colors.waiting;
+      pen.fillRect(column - radius / 2, row - radius / 2, radius, radius);
+      if (waiting) pen.fillStyle = group.color;
+      return;
+    }
+    const angle = (camera.flip * run.degrees[sample] * Math.PI) / 180;
+    if (group.shape === "dart") return this.#drawDart(column, row, angle, radius);
+
+    let inner = radius;
+    pen.beginPath();
+    if (group.shape === "disc") {
+      pen.arc(column, row, radius, 0, 2 * Math.PI);
+    } else {
+      const [width, height] = group.size.map((side) => Math.max(side * camera.scale, 4));
+      pen.rect(column - width / 2, row - height / 2, width, height);
+      inner = Math.min(width, height) / 2;
+    }
+    pen.fill();
+    if (waiting) {
+      pen.strokeStyle = this.colors.waiting;
+      pen.lineWidth = Math.max(radius * 0.3, 1.5);
+      pen.beginPath();
+      pen.arc(column, row, radius * 0.95, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+    if (inner >= 4) {
+      pen.fillStyle = this.colors.background;
+      this.#drawDart(column, row, angle, inner * 0.6);
+      pen.fillStyle = group.color;
+    }
+  }
+
+  /**
+   * @param {number} column
+   * @param {number} row
+   * @param {number} angle
+   * @param {number} radius
+   */
+  #drawDart(column, row, angle, radius) {
+    const { pen } = this;
+    const [x, y] = [radius * Math.cos(angle), radius * Math.sin(angle)];
+    pen.beginPath();
+    pen.moveTo(column + x, row + y);
+    pen.lineTo(column - 0.8 * x - 0.75 * y, row - 0.8 * y + 0.75 * x);
+    pen.lineTo(column - 0.4 * x, row - 0.4 * y);
+    pen.lineTo(column - 0.8 * x + 0.75 * y, row - 0.8 * y - 0.75 * x);
+    pen.fill();
+  }
+
+  /**
+   * @param {number} sample
+   * @param {Moment} moment
+   * @param {number} seconds
+   */
+  #drawTrail(sample, { frame, blend }, seconds) {
+    const { pen, run, camera } = this;
+    const { frames, tickRate, groups } = run.header;
+    /** @type {(index: number) => number} */
+    const span = (index) => (frames[index + 1]?.tick ?? Infinity) - frames[index].tick;
+    const since = frames[frame].tick + (blend && blend * span(frame)) - seconds * tickRate;
+    /** @type {(at: number, share: number) => Point} */
+    const pixel = (at, share) => [camera.column(run.place(run.x, at, share)), camera.row(run.place(run.y, at, share))];
+
+    pen.strokeStyle = groups[run.group[sample]].color;
+    pen.beginPath();
+    pen.moveTo(...pixel(sample, blend));
+    for (; sample >= 0; sample = run.before[sample], frame--) {
+      pen.lineTo(...pixel(sample, frames[frame].tick < since ? (since - frames[frame].tick) / span(frame) : 0));
+      if (frames[frame].tick <= since) break;
+      if (run.flags[sample] & JUMPED) pen.moveTo(...pixel(run.before[sample], 0));
+    }
+    pen.stroke();
+  }
+
+  /** @param {Moment} moment */
+  #drawGates({ frame }) {
+    const { pen, camera } = this;
+    const { header } = this.run;
+    const reach = (0.7 * roadWidth(header, camera)) / camera.scale;
+    pen.strokeStyle = this.colors.waiting;
+    pen.lineWidth = 3;
+    for (const gate of header.frames[frame].closed) {
+      const [[x, y], across] = header.gates[gate];
+      pen.beginPath();
+      for (const way of [-reach, reach]) pen.lineTo(camera.column(x + across[0] * way), camera.row(y + across[1] * way));
+      pen.stroke();
+    }
+  }
+
+  #drawBackdrop() {
+    const { pen, backdrop, camera } = this;
+    const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio].join();
+    if (view !== this.backdropView) {
+      this.backdropView = view;
+      backdrop.width = pen.canvas.width = Math.round(camera.width * devicePixelRatio);
+      backdrop.height = pen.canvas.height = Math.round(camera.height * devicePixelRatio);
+      const behind = /** @type {CanvasRenderingContext2D} */ (backdrop.getContext("2d", { alpha: false }));
+      behind.scale(devicePixelRatio, devicePixelRatio);
+      drawScenery(behind, this.run.header, camera);
+    }
+    pen.resetTransform();
+    pen.drawImage(backdrop, 0, 0);
+  }
+}
