@@ -6,7 +6,7 @@ use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
-use super::capture::{Frame, Sample, Shape};
+use super::capture::{Frame, Group, Sample, Shape};
 use super::colors::{self, Rgb};
 use super::framing::{self, Area};
 use super::recording::Recording;
@@ -16,6 +16,8 @@ use super::scenery::Scenery;
 const MARGIN: f64 = 0.04;
 /// Pixels further off than this are pulled in, which keeps the rasteriser's numbers in range.
 const FAR: f64 = 20_000.0;
+/// Half the length of a leading entity that has no size, in thin lines' widths.
+const LARGE_DART: f32 = 10.0;
 /// A dart of radius 1 that points along +x.
 const DART: [[f32; 2]; 4] = [[1.0, 0.0], [-0.8, 0.75], [-0.4, 0.0], [-0.8, -0.75]];
 
@@ -45,7 +47,7 @@ impl Canvas {
         let hair: f32 = width as f32 / 960.0;
         let mut canvas: Self = Self {
             pixels: Pixmap::new(width as u32, height as u32).expect("the sides are not zero"),
-            dart: hair * (110.0 / (recording.peak() as f32).sqrt()).clamp(1.8, 8.0),
+            dart: hair * (110.0 / (recording.peak() as f32).sqrt()).clamp(1.8, 7.0),
             hair,
             center: view.center(),
             scale: DVec2::new(scale, if recording.y_up { -scale } else { scale }),
@@ -131,12 +133,17 @@ impl Canvas {
             let ends: [Vec2; 2] = [-reach, reach].map(|way: Vec2| self.pixel(place) + across * way);
             self.stroke(polyline(ends).finish(), colors::WAITING, 3.0 * self.hair);
         }
-        for sample in &frame.samples {
-            self.draw_entity(sample, recording.groups[sample.id.group()].shape);
+        for (leads, size) in [(false, self.dart), (true, LARGE_DART * self.hair)] {
+            for sample in &frame.samples {
+                let group: &Group = &recording.groups[sample.id.group()];
+                if group.leads == leads {
+                    self.draw_entity(sample, group.shape, size);
+                }
+            }
         }
     }
 
-    fn draw_entity(&mut self, sample: &Sample, shape: Shape) {
+    fn draw_entity(&mut self, sample: &Sample, shape: Shape, dart_size: f32) {
         let (at, rgb): (Vec2, Rgb) = (
             self.pixel(sample.position),
             colors::of_group(sample.id.group()),
@@ -146,10 +153,10 @@ impl Canvas {
         let dart = |radius: f32| {
             polygon(DART.map(|corner: [f32; 2]| at + facing.rotate(corner.into()) * radius))
         };
-        let least: f32 = (self.dart / 2.0).max(2.0 * self.hair);
+        let least: f32 = (dart_size / 2.0).max(2.0 * self.hair);
         let half: Vec2 = (self.extent(shape.size()) / 2.0).max(Vec2::splat(least));
         match shape {
-            Shape::Dart => return self.fill(dart(self.dart), rgb),
+            Shape::Dart => return self.fill(dart(dart_size), rgb),
             Shape::Disc(_) => self.fill(PathBuilder::from_circle(at.x, at.y, half.x), rgb),
             Shape::Box(_) => self.fill(rectangle(at - half, at + half), rgb),
         }
@@ -158,7 +165,7 @@ impl Canvas {
             let width: f32 = (0.3 * half.x).max(1.5 * self.hair);
             self.stroke(ring, colors::WAITING, width);
         }
-        if half.min_element() >= 4.0 * self.hair {
+        if half.min_element() >= 3.5 * self.hair {
             self.fill(dart(0.6 * half.min_element()), colors::BACKGROUND);
         }
     }

@@ -8,12 +8,15 @@ use ecs_motion::{
     Patrol, Position, Vec2,
 };
 use ecs_traffic::Mover;
-use spawn::{Spawned, SpawnerId};
+use spawn::{Spawned, Spawner, SpawnerId};
 
 use super::scenery;
 use crate::simulation::Simulation;
 
-/// Tells an entity from all others of a run: its spawner's place in the registry, then its index.
+/// The most entities of a spawner that leads, and the most such spawners.
+const FEW: u64 = 8;
+
+/// Tells an entity from all others of a run: its spawner's place by name, then its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Id(u64);
 
@@ -103,6 +106,8 @@ impl Shape {
 pub(super) struct Group {
     pub(super) name: String,
     pub(super) shape: Shape,
+    /// Whether they are few, as a boss or the turrets are, and so drawn large and on top.
+    pub(super) leads: bool,
 }
 
 /// The components that say how an entity looks and moves.
@@ -145,28 +150,40 @@ struct Memory {
 }
 
 /// Watches every tick, and takes frames of some.
-pub(super) struct Camera {
-    pub(super) groups: Vec<Group>,
+pub(super) struct Watcher {
+    groups: Vec<Group>,
     places: BTreeMap<SpawnerId, usize>,
     /// By `Entity::id`. An entity may take over an earlier one's leg, since only changes count.
     memories: Vec<Memory>,
 }
 
-impl Camera {
+impl Watcher {
     pub(super) fn new(simulation: &Simulation) -> Self {
-        let mut camera: Self = Self {
+        let mut watcher: Self = Self {
             groups: Vec::new(),
             places: BTreeMap::new(),
             memories: Vec::new(),
         };
-        for spawner in simulation.registry.iter() {
-            camera.places.insert(spawner.id(), camera.groups.len());
-            camera.groups.push(Group {
+        let mut spawners: Vec<&Spawner> = simulation.registry.iter().collect();
+        spawners.sort_by_key(|spawner: &&Spawner| spawner.name());
+        for spawner in spawners {
+            watcher.places.insert(spawner.id(), watcher.groups.len());
+            watcher.groups.push(Group {
                 name: spawner.name().to_owned(),
                 shape: Shape::Dart,
+                leads: false,
             });
         }
-        camera
+        watcher
+    }
+
+    /// Each spawner's group, as the run has shown it to be.
+    pub(super) fn into_groups(mut self, end: &Simulation) -> Vec<Group> {
+        let few = |spawner: &&Spawner| (1..=FEW).contains(&spawner.spawned());
+        for spawner in end.registry.iter().filter(few).take(FEW as usize) {
+            self.groups[self.places[&spawner.id()]].leads = true;
+        }
+        self.groups
     }
 
     fn memory(&mut self, entity: Entity) -> &mut Memory {

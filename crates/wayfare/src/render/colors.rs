@@ -7,8 +7,8 @@ pub(super) const BACKGROUND: Rgb = [0x0e, 0x13, 0x20];
 pub(super) const GRID: Rgb = [0x15, 0x1c, 0x2d];
 pub(super) const ROAD: Rgb = [0x21, 0x2a, 0x40];
 pub(super) const LINE: Rgb = [0x4a, 0x58, 0x7a];
-pub(super) const BLOCK: Rgb = [0x3d, 0x49, 0x66];
-pub(super) const OUTLINE: Rgb = [0x84, 0x93, 0xb5];
+pub(super) const BLOCK: Rgb = [0x2c, 0x37, 0x54];
+pub(super) const OUTLINE: Rgb = [0x70, 0x80, 0xa6];
 /// No spawner is red, so that those who wait stand out.
 pub(super) const WAITING: Rgb = [0xff, 0x3b, 0x4e];
 

@@ -124,6 +124,7 @@ fn group((index, group): (usize, &Group)) -> Value {
     json!({
         "name": group.name,
         "color": css(colors::of_group(index)),
+        "leads": group.leads,
         "shape": shape,
         "size": group.shape.size().to_array(),
     })

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::capture::{Camera, Frame, Group, Sample};
+use super::capture::{Frame, Group, Sample, Watcher};
 use super::scenery::Scenery;
 use crate::output::{self, ProgressBar};
 use crate::simulation::Simulation;
@@ -60,22 +60,22 @@ impl Recording {
             samples: 0,
             budget,
         };
-        let mut camera: Camera = Camera::new(simulation);
+        let mut watcher: Watcher = Watcher::new(simulation);
         let bar: ProgressBar = output::progress_bar(simulation.ticks);
         loop {
             if recording.wants(simulation.tick, simulation.ticks) {
                 recording.scenery.add_brought(simulation);
-                recording.push(camera.frame(simulation, recording.halvings));
+                recording.push(watcher.frame(simulation, recording.halvings));
             }
             if simulation.tick == simulation.ticks {
-                recording.groups = camera.groups;
+                recording.groups = watcher.into_groups(simulation);
                 return Ok(recording);
             }
             if recording.wants(simulation.tick + 1, simulation.ticks) {
-                camera.note_movers(simulation);
+                watcher.note_movers(simulation);
             }
             simulation.step()?;
-            camera.note_jumps(simulation);
+            watcher.note_jumps(simulation);
             bar.inc(1);
         }
     }

@@ -11,7 +11,7 @@ use super::colors;
 use super::recording::Recording;
 
 /// The share of the picture that trails may cover. So a few are long, and a crowd's are short.
-const INK: f32 = 0.2;
+const INK: f32 = 0.1;
 /// The opacity of a trail where it is newest.
 const OPACITY: f32 = 0.5;
 

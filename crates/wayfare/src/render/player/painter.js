@@ -4,6 +4,8 @@
 const MOST_TRAILS = 1000;
 /** With more entities than this in view, the small ones are plain squares, which draw faster. */
 const MOST_SHAPES = 3000;
+/** Half the length of a leading entity that has no size, in pixels. */
+const LARGE_DART = 10;
 const TRAIL_SECONDS = 0.4;
 
 class Painter {
@@ -48,13 +50,13 @@ class Painter {
       this.#drawTrail(selected, moment, Infinity);
     }
 
-    const dart = Math.min(Math.max((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 2), 8);
+    const dart = Math.min(Math.max((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 2), 7);
     let current = -1;
     for (const { sample, column, row } of this.shown) {
       const group = run.header.groups[run.group[sample]];
       if (current !== run.group[sample]) pen.fillStyle = group.color;
       current = run.group[sample];
-      this.#drawEntity(group, sample, column, row, dart);
+      this.#drawEntity(group, sample, column, row, group.leads ? LARGE_DART : dart);
     }
 
     const chosen = this.shown.find(({ sample }) => sample === selected);
@@ -96,14 +98,17 @@ class Painter {
   #findShown({ frame, blend }) {
     const { run, camera } = this;
     this.shown = [];
+    const leaders = [];
     for (let sample = run.starts[frame]; sample < run.starts[frame + 1]; sample++) {
       const column = camera.column(run.place(run.x, sample, blend));
       const row = camera.row(run.place(run.y, sample, blend));
       const margin = this.#reach(sample) + 10;
       if (column > -margin && column < camera.width + margin && row > -margin && row < camera.height + margin) {
-        this.shown.push({ sample, column, row });
+        if (run.header.groups[run.group[sample]].leads) leaders.push({ sample, column, row });
+        else this.shown.push({ sample, column, row });
       }
     }
+    this.shown.push(...leaders);
   }
 
   /**
@@ -143,7 +148,7 @@ class Painter {
       pen.arc(column, row, radius * 0.95, 0, 2 * Math.PI);
       pen.stroke();
     }
-    if (inner >= 4) {
+    if (inner >= 3.5) {
       pen.fillStyle = this.colors.background;
       this.#drawDart(column, row, angle, inner * 0.6);
       pen.fillStyle = group.color;

@@ -40,7 +40,7 @@ function showLegend(header) {
   if (header.groups.some(({ shape }) => shape === "disc")) add("waiting", colors.waiting, "ring");
   if (header.gates.length) add("closed gate", colors.waiting, "bar");
   if (header.merges.length) add("merge", colors.outline, "diamond");
-  if (header.blocks.length) add("block", colors.block, "square");
+  if (header.blocks.length) add("block", colors.line, "square");
   if (header.arenas.length) add("arena", colors.outline, "frame");
 }
 

@@ -5,6 +5,7 @@
  * @property {string} name
  * @property {string} color
  * @property {"dart" | "disc" | "box"} shape
+ * @property {boolean} leads Whether they are few, and so drawn large and on top.
  * @property {[number, number]} size The full width and height.
  *
  * @typedef {[number, number]} Point

@@ -1,0 +1,87 @@
+//! Renders scenes in a folder of their own, and decodes the pictures.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+// As docs/pictures.md gives them.
+pub(crate) const FIRST: [u8; 3] = [0x4c, 0xc9, 0xf0];
+pub(crate) const SECOND: [u8; 3] = [0xff, 0xc8, 0x57];
+pub(crate) const WAITING: [u8; 3] = [0xff, 0x3b, 0x4e];
+pub(crate) const BLOCK: [u8; 3] = [0x2c, 0x37, 0x54];
+
+/// An L of 92 by 46, so a unit is 16 pixels in a PNG and 9.6 in a GIF.
+pub(crate) const ROAD: &str = "paths.road.points = [[0, 0], [92, 0], [92, 46]]\n";
+
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    /// With a scene of 60 ticks a second in scene.toml.
+    pub(crate) fn with_scene(seconds: f64, rest: &str) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        let scene = format!("version = 1\ntick_rate = 60\nseconds = {seconds}\n{rest}");
+        fs::write(folder.file("scene.toml"), scene).unwrap();
+        folder
+    }
+
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn try_render(&self, arguments: &[&str]) -> Output {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wayfare"));
+        command.current_dir(&self.0).arg("render").args(arguments);
+        command.output().unwrap()
+    }
+
+    /// The file's bytes, and standard error.
+    pub(crate) fn render(&self, input: &[&str], out: &str) -> (Vec<u8>, String) {
+        let output = self.try_render(&[input, &["-o", out]].concat());
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{errors}");
+        (fs::read(self.file(out)).unwrap(), errors)
+    }
+
+    pub(crate) fn png(&self, input: &[&str]) -> Picture {
+        let bytes = Cursor::new(self.render(input, "out.png").0);
+        let mut reader = png::Decoder::new(bytes).read_info().unwrap();
+        let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut rgba).unwrap().width as usize;
+        Picture { width, rgba }
+    }
+}
+
+/// The PNG of a scene.
+pub(crate) fn png(seconds: f64, scene: &str) -> Picture {
+    Folder::with_scene(seconds, scene).png(&["scene.toml"])
+}
+
+#[derive(Clone)]
+pub(crate) struct Picture {
+    pub(crate) width: usize,
+    pub(crate) rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub(crate) fn size(&self) -> (usize, usize) {
+        (self.width, self.rgba.len() / 4 / self.width)
+    }
+
+    pub(crate) fn at(&self, column: usize, row: usize) -> [u8; 3] {
+        let start = 4 * (row * self.width + column);
+        self.rgba[start..start + 3].try_into().unwrap()
+    }
+
+    /// Whether a pixel shows the first spawner, however faintly. No scenery is so green.
+    pub(crate) fn is_tinted(&self, column: usize, row: usize) -> bool {
+        let [red, green, _] = self.at(column, row);
+        green.saturating_sub(red) > 24
+    }
+
+    pub(crate) fn count(&self, color: [u8; 3]) -> usize {
+        self.rgba.chunks(4).filter(|at| at[..3] == color).count()
+    }
+}
