@@ -74,6 +74,7 @@ fn page(header: &Value, samples: &str) -> String {
             include_str!("player/run.js"),
             include_str!("player/camera.js"),
             include_str!("player/scenery.js"),
+            include_str!("player/dots.js"),
             include_str!("player/painter.js"),
             include_str!("player/panels.js"),
             include_str!("player/player.js"),

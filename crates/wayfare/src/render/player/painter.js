@@ -1,12 +1,14 @@
 // Draws one moment of the run on the canvas.
 
 /** With more entities than this in a frame there are no trails. */
-const MOST_TRAILS = 1000;
-/** With more entities than this in view, the small ones are plain squares, which draw faster. */
-const MOST_SHAPES = 3000;
+const MOST_TRAILS = 400;
+/** With more entities than this in view, the small ones are plain dots. */
+const MOST_SHAPES = 2000;
 /** Half the length of a leading entity that has no size, in pixels. */
 const LARGE_DART = 10;
 const TRAIL_SECONDS = 0.4;
+
+/** @typedef {{sample: number, column: number, row: number}} Shown A sample, and its pixel. */
 
 class Painter {
   /**
@@ -23,7 +25,9 @@ class Painter {
     this.backdrop = document.createElement("canvas");
     this.backdropView = "";
     this.peak = run.header.frames.reduce((most, frame) => Math.max(most, frame.count), 1);
-    /** @type {{sample: number, column: number, row: number}[]} Those in view when last drawn. */
+    this.dots = new Dots(1, 1);
+    this.inks = run.header.groups.map(({ color }) => Dots.ink(color));
+    /** @type {Shown[]} Those in view when last drawn. */
     this.shown = [];
   }
 
@@ -52,7 +56,7 @@ class Painter {
 
     const dart = Math.min(Math.max((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 2), 7);
     let current = -1;
-    for (const { sample, column, row } of this.shown) {
+    for (const { sample, column, row } of this.#drawCrowd(dart)) {
       const group = run.header.groups[run.group[sample]];
       if (current !== run.group[sample]) pen.fillStyle = group.color;
       current = run.group[sample];
@@ -112,6 +116,29 @@ class Painter {
   }
 
   /**
+   * Draws the small entities as dots, if too many are in view.
+   * @param {number} dart Half the length of an entity that has no size.
+   * @returns {Shown[]} Those that are still to be drawn.
+   */
+  #drawCrowd(dart) {
+    if (this.shown.length <= MOST_SHAPES) return this.shown;
+    const { run, pen } = this;
+    const { width, height } = pen.canvas;
+    if (this.dots.width !== width || this.dots.height !== height) this.dots = new Dots(width, height);
+    const waiting = Dots.ink(this.colors.waiting);
+    const rest = [];
+    for (const at of this.shown) {
+      const group = run.group[at.sample];
+      const reach = this.#reach(at.sample);
+      const ink = run.flags[at.sample] & WAITING ? waiting : this.inks[group];
+      if (reach > 4 || run.header.groups[group].leads) rest.push(at);
+      else this.dots.add(at.column, at.row, Math.max(1.6 * reach, dart), ink);
+    }
+    this.dots.flush(pen);
+    return rest;
+  }
+
+  /**
    * @param {Group} group
    * @param {number} sample
    * @param {number} column
@@ -121,13 +148,6 @@ class Painter {
   #drawEntity(group, sample, column, row, dart) {
     const { pen, run, camera } = this;
     const radius = group.shape === "dart" ? dart : Math.max(this.#reach(sample), dart / 2, 2);
-    const waiting = run.flags[sample] & WAITING;
-    if (this.shown.length > MOST_SHAPES && radius < 5) {
-      if (waiting) pen.fillStyle = this.colors.waiting;
-      pen.fillRect(column - radius / 2, row - radius / 2, radius, radius);
-      if (waiting) pen.fillStyle = group.color;
-      return;
-    }
     const angle = (camera.flip * run.degrees[sample] * Math.PI) / 180;
     if (group.shape === "dart") return this.#drawDart(column, row, angle, radius);
 
@@ -141,7 +161,7 @@ class Painter {
       inner = Math.min(width, height) / 2;
     }
     pen.fill();
-    if (waiting) {
+    if (run.flags[sample] & WAITING) {
       pen.strokeStyle = this.colors.waiting;
       pen.lineWidth = Math.max(radius * 0.3, 1.5);
       pen.beginPath();
@@ -217,8 +237,8 @@ class Painter {
     const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio].join();
     if (view !== this.backdropView) {
       this.backdropView = view;
-      backdrop.width = pen.canvas.width = Math.round(camera.width * devicePixelRatio);
-      backdrop.height = pen.canvas.height = Math.round(camera.height * devicePixelRatio);
+      backdrop.width = pen.canvas.width = Math.ceil(camera.width * devicePixelRatio);
+      backdrop.height = pen.canvas.height = Math.ceil(camera.height * devicePixelRatio);
       const behind = /** @type {CanvasRenderingContext2D} */ (backdrop.getContext("2d", { alpha: false }));
       behind.scale(devicePixelRatio, devicePixelRatio);
       drawScenery(behind, this.run.header, camera);
