@@ -6,6 +6,7 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Repeat};
 
 use super::canvas::Canvas;
+use super::capture::{Frame, Shape};
 use super::palette::{Palette, UNCHANGED};
 use super::recording::{Budget, Recording};
 use super::trails;
@@ -13,6 +14,7 @@ use crate::output::{self, ProgressBar};
 use crate::simulation::Simulation;
 
 const WIDTH: u16 = 960;
+/// At least, since frames are a whole number of ticks apart.
 const FRAMES_A_SECOND: f64 = 20.0;
 /// A longer run is sped up.
 const MOST_SECONDS: f64 = 60.0;
@@ -23,7 +25,7 @@ const TRAIL: usize = 6;
 const LEAST_DELAY: u16 = 2;
 
 pub(super) fn budget(simulation: &Simulation) -> Budget {
-    let natural: u64 = (simulation.tick_rate / FRAMES_A_SECOND).round() as u64;
+    let natural: u64 = (simulation.tick_rate / FRAMES_A_SECOND) as u64;
     let frames: usize = MOST_STEPS as usize + 1;
     Budget {
         stride: natural.max(simulation.ticks.div_ceil(MOST_STEPS)).max(1),
@@ -50,13 +52,20 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
     let bar: ProgressBar = output::progress_bar(recording.frames.len() as u64);
     for (index, frame) in recording.frames.iter().enumerate() {
         let mut canvas: Canvas = backdrop.clone();
-        trails::draw(&mut canvas, &recording, index.saturating_sub(TRAIL)..=index);
+        // Bodies are easy to follow without trails, which only blur a queue.
+        let is_small = |shape: Shape| shape == Shape::Dart;
+        trails::draw(
+            &mut canvas,
+            &recording,
+            index.saturating_sub(TRAIL)..=index,
+            is_small,
+        );
         canvas.draw_frame(frame, &recording);
 
-        let next: u64 = (recording.frames.get(index + 1))
-            .map_or(frame.tick.saturating_add(recording.stride), |next| {
-                next.tick
-            });
+        let next: u64 = (recording.frames.get(index + 1)).map_or(
+            frame.tick.saturating_add(recording.stride),
+            |next: &Frame| next.tick,
+        );
         encoder.write_frame(&gif::Frame {
             delay: ((time(next) - time(frame.tick)) as u16).max(LEAST_DELAY),
             dispose: DisposalMethod::Keep,

@@ -4,8 +4,9 @@ use super::colors::{BACKGROUND, BLOCK, GRID, LINE, OUTLINE, ROAD, Rgb, SPAWNERS,
 
 /// The transparent index.
 pub(super) const UNCHANGED: u8 = 0;
-/// The shades from a ground to an ink, for smooth edges and fading trails.
-const SHADES: u16 = 8;
+/// The shades from a ground to an ink, for smooth edges and fading trails. More would make
+/// the file much larger.
+const SHADES: u16 = 4;
 
 pub(super) struct Palette {
     /// At most 256.
@@ -22,7 +23,7 @@ impl Palette {
             colors.extend(shades(BACKGROUND, *ink).chain(shades(ROAD, *ink)));
         }
         for ink in spawners {
-            colors.extend(shades(WAITING, *ink).step_by(2));
+            colors.extend(shades(WAITING, *ink).skip(1).take(1));
         }
         Self {
             colors,

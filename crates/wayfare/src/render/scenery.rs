@@ -49,7 +49,8 @@ impl Scenery {
                 .iter()
                 .map(outline)
                 .collect(),
-            merges: (now.traffic.as_ref()).map_or(Vec::new(), |traffic| merges(traffic.graph())),
+            merges: (now.traffic.as_ref())
+                .map_or(Vec::new(), |traffic: &Traffic| merges(traffic.graph())),
             gates: gates(now).map(place_gate).collect(),
             breadth: 0.0,
             arenas: BTreeSet::new(),

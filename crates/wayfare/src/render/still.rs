@@ -26,7 +26,12 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
     let mut canvas: Canvas = Canvas::new(&recording, WIDTH);
-    trails::draw(&mut canvas, &recording, 0..=recording.frames.len() - 1);
+    trails::draw(
+        &mut canvas,
+        &recording,
+        0..=recording.frames.len() - 1,
+        |_| true,
+    );
     canvas.draw_frame(recording.last(), &recording);
 
     let mut encoder: Encoder<'_, &mut dyn Write> =

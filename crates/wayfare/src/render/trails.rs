@@ -6,7 +6,7 @@ use ecs_motion::Vec2;
 use tiny_skia::{BlendMode, Color, Paint, Pixmap, PixmapPaint, Transform};
 
 use super::canvas::{self, Canvas};
-use super::capture::{Frame, Id, Sample};
+use super::capture::{Frame, Id, Sample, Shape};
 use super::colors;
 use super::recording::Recording;
 
@@ -19,14 +19,20 @@ const OPACITY: f32 = 0.5;
 type Step = (Id, [Vec2; 2]);
 
 /// Draws the trails that end at the last of these frames, as far back as the ink lasts.
-pub(super) fn draw(canvas: &mut Canvas, recording: &Recording, frames: RangeInclusive<usize>) {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    recording: &Recording,
+    frames: RangeInclusive<usize>,
+    has_trail: fn(Shape) -> bool,
+) {
     let width: f32 = 0.35 * canvas.dart;
     let mut ink: f32 = INK * canvas.size().element_product();
     let mut ages: Vec<Vec<Step>> = Vec::new();
     for index in (*frames.start()..*frames.end()).rev() {
         let (before, after): (&Frame, &Frame) =
             (&recording.frames[index], &recording.frames[index + 1]);
-        let steps: Vec<Step> = steps(canvas, before, after);
+        let mut steps: Vec<Step> = steps(canvas, before, after);
+        steps.retain(|(id, _): &Step| has_trail(recording.groups[id.group()].shape));
         let length = |(_, [from, to]): &Step| from.distance(*to).min(canvas.size().x);
         ink -= width * steps.iter().map(length).sum::<f32>();
         if ink < 0.0 {
