@@ -44,6 +44,7 @@ pub struct Motion {
     survey: Survey,
     workers: Workers,
     grid: Grid,
+
     /// For the entity that last caught up. The next one is mostly alike.
     single: Finding,
 }
@@ -65,6 +66,7 @@ impl Motion {
             survey: Survey::default(),
             workers: Workers::new(level),
             grid: Grid::default(),
+
             single: Finding::default(),
         }
     }
@@ -109,7 +111,7 @@ impl Motion {
     fn run_systems(
         &mut self,
         wanted: impl Fn(System) -> bool,
-        world: &World,
+        world: &mut World,
         paths: &PathSet,
         dt: f32,
     ) -> Result<(), MotionError> {
@@ -121,9 +123,6 @@ impl Motion {
             grid,
             ..
         } = self;
-        let tables = |system: System, part: Part| {
-            survey.tables(world, wanted(system).then_some(part).as_slice())
-        };
         let stages: Stages = Stages {
             steering: wanted(System::Steering),
             direction: wanted(System::Direction),
@@ -135,20 +134,33 @@ impl Motion {
         if wanted(System::Patrols) {
             patrol::read_blocks(grid, survey, world, dt);
         }
-        tables(System::Goals, Part::Goal)
-            .for_each(|table| free::run_goals(table, world, dt, workers));
+        if wanted(System::Goals) {
+            survey
+                .tables(world, &[Part::Goal])
+                .for_each(|table| free::run_goals(table, world, dt, workers));
+        }
         for table in survey.tables(
             world,
             &[Part::Steering, Part::ThrustAlongHeading, Part::Move2D],
         ) {
             free::run_bodies(table, stages, dt, workers);
         }
-        tables(System::Patrols, Part::Patrol)
-            .for_each(|table| patrol::run(table, grid, dt, &mut workers.main.events));
-        tables(System::Follow, Part::Follow)
-            .for_each(|table| follow::run(table, paths, dt, workers));
-        tables(System::Lifetimes, Part::Lifetime)
-            .for_each(|table| lifetime::run(table, dt, &mut workers.main.events));
+        if wanted(System::Patrols) {
+            survey
+                .tables(world, &[Part::Patrol])
+                .for_each(|table| patrol::run(table, grid, dt, &mut workers.main.events));
+        }
+        if wanted(System::Follow) && !follow::run_small(survey, world, paths, dt, &mut workers.main)
+        {
+            survey
+                .tables(world, &[Part::Follow])
+                .for_each(|table| follow::run(table, paths, dt, workers));
+        }
+        if wanted(System::Lifetimes) {
+            survey
+                .tables(world, &[Part::Lifetime])
+                .for_each(|table| lifetime::run(table, dt, &mut workers.main.events));
+        }
         workers.main.events.sort();
         fault
     }

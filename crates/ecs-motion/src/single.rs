@@ -129,7 +129,7 @@ impl<'a> Single<'a> {
             heading: heading.as_deref_mut(),
             block: self.copy::<Block>(),
         };
-        patroller.step(grid, self.dt, || self.entity.entity(), report);
+        patroller.step(grid, false, self.dt, || self.entity.entity(), report);
         Some(())
     }
 

@@ -207,6 +207,16 @@ pub(crate) struct Survey {
     findings: Vec<Finding>,
     /// All parts that occur, so that a system with nothing to do costs nothing.
     present: Parts,
+    followers: Tally,
+}
+
+/// The archetypes that hold entities with some component, summed up.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) archetypes: usize,
+    pub(crate) rows: usize,
+    pub(crate) parts: Parts,
+    pub(crate) faulty: bool,
 }
 
 impl Survey {
@@ -216,17 +226,27 @@ impl Survey {
             self.findings
                 .resize_with(world.archetypes().len(), Finding::default);
         }
-        self.present = Parts::default();
+        (self.present, self.followers) = Default::default();
         let mut least: Option<(Entity, Parts)> = None;
         for (rows, finding) in Rows::with_empty(world).zip(&mut self.findings) {
             finding.update(|| rows.archetype().component_types());
             self.present.0 |= finding.parts.0;
+            if finding.parts.has(Part::Follow) && rows.len() > 0 {
+                self.followers.archetypes += 1;
+                self.followers.rows += rows.len();
+                self.followers.parts.0 |= finding.parts.0;
+                self.followers.faulty |= finding.faulty;
+            }
             if finding.faulty {
                 let entities = (0..rows.len()).map(|row: usize| (rows.entity(row), finding.parts));
                 least = entities.chain(least).min_by_key(|&(entity, _)| entity);
             }
         }
         least.map_or(Ok(()), |(entity, parts)| parts.check(entity))
+    }
+
+    pub(crate) fn followers(&self) -> Tally {
+        self.followers
     }
 
     /// The sound archetypes that hold entities with any of the wanted components.

@@ -52,6 +52,7 @@ impl<'a> Path<'a> {
 }
 
 /// The leaves whose squared distance from `center` is at most `reach`, from left to right.
+#[inline]
 fn leaves_in_reach(tree: Tree<'_>, center: DVec2, reach: f64) -> impl Iterator<Item = usize> {
     let mut next: Option<usize> = Some(Tree::ROOT);
     iter::from_fn(move || {
@@ -71,10 +72,19 @@ fn leaves_in_reach(tree: Tree<'_>, center: DVec2, reach: f64) -> impl Iterator<I
 }
 
 /// The part of a segment whose squared distance from `center` is at most `reach`.
+#[inline]
 fn clip(segment: Segment, center: DVec2, reach: f64) -> Option<Span> {
-    let middle: f64 = segment.project(center);
+    let (offset, length): (DVec2, f64) = (center - segment.start, segment.to - segment.from);
+    let (along, across): (f64, f64) = if length > 0.0 {
+        (
+            offset.dot(segment.delta) / length,
+            (offset.x * segment.delta.y - offset.y * segment.delta.x) / length,
+        )
+    } else {
+        (0.0, offset.length())
+    };
     // NaN where the line misses the circle, which fails the comparisons below.
-    let half: f64 = (reach - (segment.at(middle) - center).length_squared()).sqrt();
+    let (middle, half): (f64, f64) = (segment.from + along, (reach - across * across).sqrt());
     (middle - half <= segment.to && middle + half >= segment.from).then(|| Span {
         start: (middle - half).clamp(segment.from, segment.to) as f32,
         end: (middle + half).clamp(segment.from, segment.to) as f32,

@@ -8,16 +8,15 @@ use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x8, mask32x8, u8x64, u32x8};
-use glam::Vec2;
-use path_core::internal::{Line, measure};
+use path_core::PathSet;
+use path_core::internal::{Line, Pieces};
 
-use super::state::{SCALAR, State, WATCHED, WAYPOINTS};
-use super::walk::FAR;
+use super::state::{State, WATCHED, WAYPOINTS, stamp};
 use crate::lanes::{
     LANES, Pairs, backs, each, evens, fronts, is_negative, join, odds, swap_middle, unpack,
     zip_high, zip_low,
 };
-use crate::{Follow, Heading, Pose, Position, SideOffset};
+use crate::{Follow, Heading, Position, SideOffset};
 
 /// The groups of eight rows in a block. A block's columns stay in the first-level cache.
 pub(super) const GROUPS: usize = 64;
@@ -30,6 +29,20 @@ pub(super) struct Common<'a> {
     pub(super) points: &'a [[f32; 2]],
     pub(super) stamp: u32,
     pub(super) dt: f32,
+}
+
+impl<'a> Common<'a> {
+    #[inline]
+    pub(super) fn new(paths: &'a PathSet, dt: f32) -> Self {
+        let pieces: &Pieces = paths.pieces();
+        Self {
+            lines: pieces.lines(),
+            lengths: pieces.lengths(),
+            points: pieces.points(),
+            stamp: stamp(paths.removals()),
+            dt,
+        }
+    }
 }
 
 /// Up to [`GROUPS`] groups of rows.
@@ -56,6 +69,8 @@ pub(crate) struct Scratch {
     ends: [[[f32; 4]; LANES]; GROUPS],
     /// Whether many crossed in the last block. Both kernels give the same bits.
     pub(super) dense: bool,
+    /// For followers in small archetypes.
+    pub(super) places: Vec<usize>,
 }
 
 impl Default for Scratch {
@@ -65,6 +80,7 @@ impl Default for Scratch {
             pieces: [[0; LANES]; GROUPS],
             ends: [[[0.0; 4]; LANES]; GROUPS],
             dense: false,
+            places: Vec::new(),
         }
     }
 }
@@ -348,40 +364,4 @@ pub(super) fn dense<S: Simd, const EXTRAS: bool>(
         );
     }
     (scratch.unfinished(simd, groups), crossings as usize)
-}
-
-/// Takes one follower over a few waypoints, if nothing else happens to it: the usual reason for
-/// a kernel to leave a row. It reads the tables that the kernel has just brought into the cache.
-#[inline(always)]
-pub(super) fn hop<const DENSE: bool>(state: &mut State, common: Common<'_>) -> Option<Pose> {
-    let mut over: f64 = f64::from(state.ahead + state.pace * common.dt);
-    if state.flags & (WATCHED | SCALAR | WAYPOINTS) != common.stamp
-        || over <= 0.0
-        || over >= f64::from(FAR)
-    {
-        return None;
-    }
-    let mut piece: usize = state.piece as usize;
-    loop {
-        piece += 1;
-        let ([x, y, dx, dy], length): (Line, f32) = if DENSE {
-            measure(*common.points.get(piece)?, *common.points.get(piece + 1)?)
-        } else {
-            (*common.lines.get(piece)?, *common.lengths.get(piece)?)
-        };
-        over -= f64::from(length);
-        if over >= 0.0 {
-            continue;
-        }
-        let ahead: f32 = over as f32;
-        return (-ahead < length).then(|| {
-            (state.ahead, state.piece) = (ahead, piece as u32);
-            Pose {
-                position: Vec2::new(x + dx * ahead, y + dy * ahead),
-                heading: Heading(Vec2::new(dx, dy)),
-                jumped: false,
-                placed: None,
-            }
-        });
-    }
 }

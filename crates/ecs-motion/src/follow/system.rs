@@ -3,10 +3,9 @@
 use fearless_simd::dispatch;
 use glam::Vec2;
 use path_core::PathSet;
-use path_core::internal::Pieces;
 
 use super::kernel::{self, Block, Common, Extras, GROUPS, Scratch};
-use super::state::stamp;
+use super::shortcuts::hop;
 use crate::columns::{cell, columns};
 use crate::event::Events;
 use crate::lanes::LANES;
@@ -16,7 +15,14 @@ use crate::workers::{Worker, Workers};
 use crate::{EventKind, Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
 
 /// The dense kernel takes over when more than one follower in this many crosses.
-const DENSE_FROM: usize = 12;
+pub(super) const DENSE_FROM: usize = 12;
+/// The optional components of a follower.
+pub(super) const EXTRAS: [Part; 4] = [
+    Part::PreviousPosition,
+    Part::Heading,
+    Part::SideOffset,
+    Part::NextPath,
+];
 
 /// One entity's components that take its pose.
 pub(crate) struct Outputs<'a> {
@@ -80,12 +86,7 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
         next: None,
     };
     // Small archetypes feel every instruction here, so bare ones skip the optional columns.
-    if !table.parts.has_any(&[
-        Part::PreviousPosition,
-        Part::Heading,
-        Part::SideOffset,
-        Part::NextPath,
-    ]) {
+    if !table.parts.has_any(&EXTRAS) {
         return step(table.rows.len(), columns, paths, dt, workers);
     }
     let (mut previous, mut headings) =
@@ -103,14 +104,7 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
 
 #[inline(always)]
 fn step(rows: usize, columns: Columns<'_>, paths: &PathSet, dt: f32, workers: &mut Workers) {
-    let pieces: &Pieces = paths.pieces();
-    let common: Common<'_> = Common {
-        lines: pieces.lines(),
-        lengths: pieces.lengths(),
-        points: pieces.points(),
-        stamp: stamp(paths.removals()),
-        dt,
-    };
+    let common: Common<'_> = Common::new(paths, dt);
     workers.run(
         rows,
         GROUPS * LANES,
@@ -184,7 +178,7 @@ impl Columns<'_> {
             }
         };
         worker.follow.for_each_row(unfinished, |row: usize| {
-            match kernel::hop::<DENSE>(&mut self.follows[row].0, *common) {
+            match hop::<DENSE>(&mut self.follows[row].0, *common) {
                 Some(pose) => {
                     crossings += usize::from(!DENSE);
                     self.write(row, pose);

@@ -104,8 +104,11 @@ impl Grid {
                 & 1
                 != 0
         };
-        self.levels.is_empty()
-            || f64::from(reach + rounding) + SKIN <= self.margin && !self.levels.iter().any(covers)
+        let covered: bool = self
+            .levels
+            .iter()
+            .fold(false, |any: bool, level| any | covers(level));
+        self.levels.is_empty() | (f64::from(reach + rounding) + SKIN <= self.margin) & !covered
     }
 
     /// The first block in a sweep's way and the distance to it; of several, the least entity,

@@ -1,5 +1,7 @@
 //! One patrol's step.
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, Vec2};
 use hecs::Entity;
 
@@ -112,13 +114,14 @@ impl Patrol {
     /// How far its box can extend from its origin in a step. Easing peaks at π/2 times the speed.
     #[inline]
     pub(super) fn reach(&self, half: Vec2, dt: f32) -> f32 {
-        (if half.x > half.y { half.x } else { half.y }) + 1.6 * self.speed * dt
+        let peak: f32 = select_unpredictable(self.easing == Easing::Linear, 1.001, 1.6);
+        (if half.x > half.y { half.x } else { half.y }) + peak * self.speed * dt
     }
 
     /// Where a step starts. Only a walker takes that from its position.
     #[inline]
     pub(super) fn origin(&self, position: Position) -> Vec2 {
-        if self.walks { position.0 } else { self.at }
+        select_unpredictable(self.walks, position.0, self.at)
     }
 
     #[inline]

@@ -55,10 +55,12 @@ pub(crate) struct Patroller<'a> {
 }
 
 impl Patroller<'_> {
+    /// `clear` says that no block is within its reach.
     #[inline(always)]
     pub(crate) fn step(
         self,
         grid: &Grid,
+        clear: bool,
         dt: f32,
         entity: impl Fn() -> Entity,
         report: impl FnMut(EventKind, f32),
@@ -66,15 +68,8 @@ impl Patroller<'_> {
         if let Some(previous) = self.previous {
             previous.0 = self.patrol.origin(*self.position);
         }
-        let half: Vec2 = match self.block {
-            Some(block) if self.patrol.half == Vec2::ZERO => block.half,
-            _ => self.patrol.half,
-        };
-        let clear: bool = grid.is_clear(
-            self.patrol.origin(*self.position),
-            self.patrol.reach(half, dt),
-        );
         if !(clear && self.patrol.cruise(self.position, dt)) {
+            let half: Vec2 = half_of(self.patrol, self.block);
             let first_hit = |sweep: Sweep| grid.first_hit(&Sweep { half, ..sweep }, &entity);
             self.patrol.step(self.position, dt, first_hit, report);
         }
@@ -82,6 +77,13 @@ impl Patroller<'_> {
             *heading = self.patrol.heading();
         }
     }
+}
+
+#[inline(always)]
+fn half_of(patrol: &Patrol, block: Option<Block>) -> Vec2 {
+    block
+        .filter(|_| patrol.half == Vec2::ZERO)
+        .map_or(patrol.half, |block: Block| block.half)
 }
 
 /// Steps the patrols of one archetype.
@@ -96,12 +98,27 @@ pub(crate) fn run(table: Table<'_>, grid: &Grid, dt: f32, events: &mut Events) {
     let (mut previous, mut headings) = (previous.as_deref_mut(), headings.as_deref_mut());
     let blocks = table.read::<Block>();
     for first in (0..patrols.len()).step_by(64) {
-        // Walkers and then flyers, since a mix of the two mispredicts a branch in every other row.
-        let block: &[Patrol] = &patrols[first..patrols.len().min(first + 64)];
-        let walkers: u64 = block.iter().rev().fold(0, |set: u64, patrol: &Patrol| {
-            set << 1 | u64::from(patrol.walks)
-        });
-        for mut rows in [walkers, !walkers & u64::MAX >> (64 - block.len())] {
+        // The rows are sorted into kinds without a branch, so that the grid's cache misses overlap
+        // and the steps below are predictable.
+        let count: usize = (patrols.len() - first).min(64);
+        let (mut walkers, mut clear): (u64, u64) = (0, 0);
+        for (bit, (patrol, position)) in patrols[first..][..count]
+            .iter()
+            .zip(&positions[first..])
+            .enumerate()
+        {
+            let half: Vec2 = half_of(patrol, blocks.as_ref().map(|column| column[first + bit]));
+            walkers |= u64::from(patrol.walks) << bit;
+            clear |=
+                u64::from(grid.is_clear(patrol.origin(*position), patrol.reach(half, dt))) << bit;
+        }
+        let near: u64 = !clear & u64::MAX >> (64 - count);
+        for (mut rows, clear) in [
+            (clear & walkers, true),
+            (clear & !walkers, true),
+            (near & walkers, false),
+            (near & !walkers, false),
+        ] {
             while rows != 0 {
                 let row: usize = first + rows.trailing_zeros() as usize;
                 rows &= rows - 1;
@@ -113,7 +130,7 @@ pub(crate) fn run(table: Table<'_>, grid: &Grid, dt: f32, events: &mut Events) {
                     block: blocks.as_ref().map(|column| column[row]),
                 };
                 let entity = || table.rows.entity(row);
-                patroller.step(grid, dt, entity, |kind, time| {
+                patroller.step(grid, clear, dt, entity, |kind, time| {
                     events.push(entity(), time, kind)
                 });
             }

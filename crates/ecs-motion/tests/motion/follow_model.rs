@@ -93,7 +93,13 @@ fn disturb(follow: &mut Follow, paths: &PathSet, ids: &[PathId], dice: &mut Dice
 #[test]
 fn the_kernels_match_the_scalar_twin_bit_for_bit() {
     for mut motion in motion_for_each_instruction_set() {
-        for (seed, longest) in [(1, 4.0), (2, 400.0), (3, 20.0)] {
+        // The last is a world of small archetypes with bare followers.
+        for (seed, longest, count) in [
+            (1, 4.0, 1403),
+            (2, 400.0, 1403),
+            (3, 20.0, 1403),
+            (4, 400.0, 45),
+        ] {
             let (mut dice, mut paths, mut world) = (Dice::new(seed), PathSet::new(), World::new());
             let mut ids: Vec<_> = (0..6)
                 .map(|_| paths.add(dice.walk(60, 0.0, longest)).unwrap())
@@ -106,16 +112,20 @@ fn the_kernels_match_the_scalar_twin_bit_for_bit() {
             );
             ids.push(paths.add([[1.0, 1.0]; 2]).unwrap());
             let mut twins = Vec::new();
-            for i in 0..1403 {
+            for i in 0..count {
                 let follow = Follow::new(paths.path(ids[dice.below(8)]), dice.range(30.0, 120.0))
                     .with_mode(MODES[dice.below(3)])
                     .with_waypoint_events(dice.chance(0.1));
                 let e = world.spawn((Position::default(), follow));
-                let offset = (i % 4 == 1).then_some(SideOffset(dice.range(-3.0, 3.0)));
+                let offset =
+                    (count > 45 && i % 4 == 1).then_some(SideOffset(dice.range(-3.0, 3.0)));
                 if let Some(offset) = offset {
                     world.insert_one(e, offset).unwrap();
                 }
-                if i % 8 < 2 {
+                if count == 45 && i % 3 == 0 {
+                    world.insert_one(e, 0_u8).unwrap();
+                }
+                if count > 45 && i % 8 < 2 {
                     world
                         .insert(e, (Heading::default(), PreviousPosition::default()))
                         .unwrap();
@@ -127,8 +137,8 @@ fn the_kernels_match_the_scalar_twin_bit_for_bit() {
                     paths.remove(ids[tick / 70]);
                     ids[tick / 70] = paths.add(dice.walk(40, 0.0, longest)).unwrap();
                 }
-                for _ in 0..10 {
-                    let (e, twin, ..) = &mut twins[dice.below(1403)];
+                for _ in 0..1 + count / 150 {
+                    let (e, twin, ..) = &mut twins[dice.below(count)];
                     disturb(twin, &paths, &ids, &mut dice);
                     *world.get::<&mut Follow>(*e).unwrap() = *twin;
                 }
