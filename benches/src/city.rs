@@ -45,7 +45,8 @@ pub fn city(count: usize) -> (World, Traffic) {
         .collect();
     for _ in 0..count {
         let (edge, start): (EdgeId, f32) = places.swap_remove(dice.below(places.len()));
-        let drive: Drive = Drive::roam(edge, 10.0, 5.0).with_start(start + dice.range(-6.0, 6.0));
+        let drive: Drive =
+            Drive::roam(edge, 10.0, 5.0).with_distance(start + dice.range(-6.0, 6.0));
         traffic.spawn(&mut world, &drive, ()).unwrap();
     }
     (0..60).for_each(|_| traffic.step(&mut world, 1.0).unwrap());

@@ -48,7 +48,8 @@ pub use error::MotionError;
 pub use event::{Event, EventKind};
 pub use follow::{Follow, Mode, NextPath, Pose};
 pub use free::{
-    Arena, Body, Direction, Edge, Goal, InheritedVelocity, Move2D, Steering, ThrustAlongHeading,
+    Arena, ArenaEdge, Body, Direction, Goal, InheritedVelocity, Move2D, Steering,
+    ThrustAlongHeading,
 };
 pub use glam::{self, Vec2};
 pub use hecs::{self, Entity, World};
@@ -70,6 +71,6 @@ pub mod internal {
     pub use crate::error::check_dt;
     pub use crate::motion::motion_for_each_instruction_set;
     pub use crate::rows::Rows;
-    pub use crate::survey::{declare_mover, other_behaviour};
+    pub use crate::survey::{Finding, declare_mover, other_behaviour};
     pub use crate::timer::{overdue, time_in_step};
 }

@@ -23,12 +23,12 @@ pub enum System {
     Steering,
     /// [`ThrustAlongHeading`](crate::ThrustAlongHeading) copies the heading to the direction.
     Direction,
+    /// Each [`Patrol`](crate::Patrol) moves.
+    Patrols,
     /// Each [`Move2D`](crate::Move2D) moves.
     Move2D,
     /// Each [`Arena`](crate::Arena) wraps, bounces or reports.
     Arenas,
-    /// Each [`Patrol`](crate::Patrol) moves.
-    Patrols,
     /// Each [`Follow`](crate::Follow) moves.
     Follow,
     /// Each [`Lifetime`](crate::Lifetime) runs down.
@@ -130,7 +130,8 @@ impl Motion {
             arena: wanted(System::Arenas),
         };
 
-        // Goals and blocks read other entities' positions, so they come before anything moves.
+        // Blocks and targets are read before anything moves. No entity has both a patrol and a
+        // `Move2D`, so patrols can wait until the systems around them have run together.
         if wanted(System::Patrols) {
             patrol::read_blocks(grid, survey, world, dt);
         }

@@ -150,7 +150,11 @@ impl Parts {
                 second: second.name(),
             });
         }
-        for (part, any_of) in NEEDS {
+        // A direction that follows the heading leaves a goal only the steering to work with.
+        let nosed: Option<(Part, &[Part])> = self
+            .has(Part::ThrustAlongHeading)
+            .then_some((Part::Goal, &[Part::Steering]));
+        for (part, any_of) in NEEDS.into_iter().chain(nosed) {
             if self.has(part) && !any_of.iter().any(|&needed| self.has(needed)) {
                 return Err(MotionError::MissingComponent {
                     entity,
@@ -165,7 +169,7 @@ impl Parts {
 
 /// What was found for one list of component types.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Finding {
+pub struct Finding {
     /// A `Motion` may step several worlds, so each finding says which types it was made for.
     fingerprint: u64,
     pub(crate) parts: Parts,
@@ -173,6 +177,20 @@ pub(crate) struct Finding {
 }
 
 impl Finding {
+    /// What a step would find wrong with an entity of these types, which has no id yet.
+    #[inline]
+    pub fn check<I: Iterator<Item = TypeId>>(
+        &mut self,
+        types: impl Fn() -> I,
+    ) -> Result<(), MotionError> {
+        self.update(types);
+        if self.faulty {
+            self.parts.check(Entity::DANGLING)
+        } else {
+            Ok(())
+        }
+    }
+
     #[inline]
     pub(crate) fn update<I: Iterator<Item = TypeId>>(&mut self, types: impl Fn() -> I) {
         let mut sum: Fingerprint = Fingerprint(0);

@@ -82,7 +82,7 @@ impl Drive {
     /// If the distance is negative or not finite.
     #[must_use]
     #[track_caller]
-    pub fn with_start(mut self, distance: f32) -> Self {
+    pub fn with_distance(mut self, distance: f32) -> Self {
         self.start = Some(not_negative(distance, "a start"));
         self
     }

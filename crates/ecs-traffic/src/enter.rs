@@ -72,6 +72,23 @@ impl Traffic {
         {
             return Err(EnterError::AlreadyEntered { entity });
         }
+        self.transfer(world, entity, drive)
+    }
+
+    /// Moves a mover to the start of another drive, as a machine passes an item on. Its own body
+    /// counts as in the way, so that start must be at least a gap from where it stands.
+    ///
+    /// # Errors
+    /// If the request or the entity is at fault, or there is no room now. It then keeps its place.
+    pub fn transfer(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        drive: &Drive,
+    ) -> Result<(), EnterError> {
+        if !world.contains(entity) {
+            return Err(EnterError::NoSuchEntity { entity });
+        }
         let newcomer: Newcomer = self.find_room(world, drive, 0.0)?;
         self.seat(world, entity, newcomer);
         Ok(())

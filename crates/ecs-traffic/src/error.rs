@@ -166,20 +166,26 @@ pub enum TrafficError {
         speed: f32,
     },
     /// A mover has no `Position`. It stands still, in the way of others.
-    #[error("{entity:?} has a Mover but no Position")]
+    #[error("entity {entity:?} has {needed_by} but no {component}")]
     #[non_exhaustive]
-    MissingPosition {
+    MissingComponent {
         /// The entity.
         entity: Entity,
+        /// The component that it lacks.
+        component: &'static str,
+        /// The component that needs it.
+        needed_by: &'static str,
     },
     /// A mover has a second behaviour. It stands still, in the way of others.
-    #[error("{entity:?} has both a Mover and a {other}")]
+    #[error("entity {entity:?} has both {first} and {second}, and only one may move it")]
     #[non_exhaustive]
-    Conflict {
+    ConflictingComponents {
         /// The entity.
         entity: Entity,
-        /// The other component's name.
-        other: &'static str,
+        /// One of the components.
+        first: &'static str,
+        /// The other.
+        second: &'static str,
     },
     /// An entity has a copy of another's `Mover`, or one whose place the network has given up.
     #[error("{entity:?} has a Mover that the network does not know as its own")]

@@ -58,7 +58,7 @@ impl Events {
         });
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + '_ {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + Clone {
         self.0.iter().map(|entry: &(TrafficEvent, usize)| entry.0)
     }
 }

@@ -30,9 +30,17 @@ pub(crate) struct Survey {
 /// Why the movers of an archetype cannot be moved, as the error for one of them.
 fn fault_of(archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
     if let Some(other) = other_behaviour(archetype) {
-        return Some(TrafficError::Conflict { entity, other });
+        return Some(TrafficError::ConflictingComponents {
+            entity,
+            first: other,
+            second: "Mover",
+        });
     }
-    (!archetype.has::<Position>()).then_some(TrafficError::MissingPosition { entity })
+    (!archetype.has::<Position>()).then_some(TrafficError::MissingComponent {
+        entity,
+        component: "Position",
+        needed_by: "Mover",
+    })
 }
 
 impl Survey {

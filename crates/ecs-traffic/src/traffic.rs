@@ -108,7 +108,7 @@ impl Traffic {
     }
 
     /// The events of the last step: by time, then by entity, then in the order of happening.
-    pub fn events(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + '_ {
+    pub fn events(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + Clone {
         self.events.iter()
     }
 

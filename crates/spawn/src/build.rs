@@ -2,10 +2,11 @@
 
 use std::any::Any;
 
-use ecs_motion::hecs::EntityBuilder;
+use ecs_motion::hecs::{Component, EntityBuilder, EntityRef};
+use ecs_motion::internal::Finding;
 use ecs_motion::{
-    Entity, Follow, Heading, PathSet, Patrol, Position, PreviousPosition, SideOffset, StateHash,
-    StateHasher, Steering, Vec2, World,
+    Entity, Follow, Heading, InheritedVelocity, MotionError, PathSet, Patrol, Position,
+    PreviousPosition, SideOffset, StateHash, StateHasher, Steering, Vec2, World,
 };
 
 use crate::{
@@ -19,6 +20,8 @@ pub(crate) struct Site<'a, 'b> {
     pub(crate) admission: Option<&'a mut (dyn Admission + 'b)>,
     pub(crate) builder: &'a mut EntityBuilder,
     pub(crate) seed: u64,
+    /// For the last draft. The next is mostly alike.
+    pub(crate) finding: Finding,
 }
 
 /// One entity to build.
@@ -44,7 +47,27 @@ impl Site<'_, '_> {
             return Err(InitError::Gone { entity });
         }
         let mut edit = |draft: &mut Draft<'_>, world: &World| {
+            let reused: Option<EntityRef<'_>> = order
+                .onto
+                .and_then(|entity: Entity| world.entity(entity).ok());
+            if let Some(reused) = reused {
+                forget::<PreviousPosition>(reused, draft);
+                forget::<InheritedVelocity>(reused, draft);
+            }
             order.set_up(draft, self.paths, self.seed)?;
+            let own = || {
+                order
+                    .profile
+                    .types
+                    .iter()
+                    .copied()
+                    .chain(draft.added_types())
+            };
+            match reused {
+                Some(reused) => self.finding.check(|| own().chain(reused.component_types())),
+                None => self.finding.check(own),
+            }
+            .map_err(misfit)?;
             if let Some(admission) = &mut self.admission
                 && !admission.admit(draft, world, order.seconds)?
             {
@@ -100,6 +123,25 @@ impl Order<'_> {
             initializer.initialize(draft, self.cursor, &mut lend(index + 1), &context)?;
         }
         settle(draft, paths)
+    }
+}
+
+/// Clears what a reused entity has left of its last life's motion.
+fn forget<T: Component + Default>(reused: EntityRef<'_>, draft: &mut Draft<'_>) {
+    if reused.has::<T>() && draft.get::<T>().is_none() {
+        draft.insert(T::default());
+    }
+}
+
+fn misfit(error: MotionError) -> InitError {
+    match error {
+        MotionError::MissingComponent { component, .. } => {
+            InitError::MissingComponent { component }
+        }
+        MotionError::ConflictingComponents { first, second, .. } => {
+            InitError::ConflictingComponents { first, second }
+        }
+        other => InitError::other(other),
     }
 }
 

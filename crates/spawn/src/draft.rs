@@ -31,6 +31,10 @@ impl<'a> Draft<'a> {
         self.has_added
     }
 
+    pub(crate) fn added_types(&self) -> impl Iterator<Item = TypeId> {
+        self.added.component_types()
+    }
+
     /// Its component of this type, if it has one.
     #[inline]
     pub fn get<T: Component>(&self) -> Option<&T> {

@@ -42,7 +42,7 @@ pub enum SpawnError {
         /// What went wrong.
         cause: InitError,
     },
-    /// The time step is bad, or a new entity's components do not fit together.
+    /// The time step is bad, or `Motion` could not move a new entity through the rest of it.
     #[error(transparent)]
     Motion(#[from] MotionError),
 }
@@ -57,6 +57,15 @@ pub enum InitError {
     MissingComponent {
         /// The component's type.
         component: &'static str,
+    },
+    /// Two of the draft's components would both move it.
+    #[error("it has both {first} and {second}, and only one may move it")]
+    #[non_exhaustive]
+    ConflictingComponents {
+        /// One of the components.
+        first: &'static str,
+        /// The other.
+        second: &'static str,
     },
     /// The path to start on has been removed.
     #[error("its path has been removed")]

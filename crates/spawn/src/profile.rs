@@ -1,12 +1,13 @@
 //! What a spawner spawns, where and when.
 
+use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
 use ecs_motion::hecs::Component;
 
 use crate::template::Template;
-use crate::{Components, Draft, Initializer, Placer, Source, Waves};
+use crate::{Components, Draft, Initializer, Placer, Source, Spawned, Waves};
 
 /// Adds a copy of one component to a draft.
 type Extra = dyn Fn(&mut Draft<'_>) + Send + Sync;
@@ -14,11 +15,13 @@ type Extra = dyn Fn(&mut Draft<'_>) + Send + Sync;
 /// What a spawner spawns, where and when.
 ///
 /// A draft starts as a copy of the components. It is placed, and then each initializer edits it
-/// in turn. Every entity gets a `Position` and a [`Spawned`](crate::Spawned).
+/// in turn. Every entity gets a `Position` and a [`Spawned`].
 #[derive(Clone)]
 #[must_use]
 pub struct Profile {
     pub(crate) template: Arc<dyn Template>,
+    /// The types in the template.
+    pub(crate) types: Vec<TypeId>,
     pub(crate) extras: Vec<Arc<Extra>>,
     pub(crate) initializers: Vec<Arc<dyn Initializer>>,
     pub(crate) placer: Option<Placer>,
@@ -29,8 +32,21 @@ pub struct Profile {
 impl Profile {
     /// Entities that start with copies of these components, your own among them. Without
     /// [waves](Self::with_waves) they spawn only on demand.
-    pub fn new(components: impl Components) -> Self {
+    ///
+    /// # Panics
+    /// If two of them are of one type, or one is a `Spawned`.
+    #[track_caller]
+    pub fn new<T: Components>(components: T) -> Self {
+        let types: Vec<TypeId> = T::types();
+        let repeats = |(index, id): (usize, &TypeId)| {
+            types[..index].contains(id) || *id == TypeId::of::<Spawned>()
+        };
+        assert!(
+            !types.iter().enumerate().any(repeats),
+            "a profile's components must differ in type, and not be Spawned"
+        );
         Self {
+            types,
             template: Arc::new(components),
             extras: Vec::new(),
             initializers: Vec::new(),

@@ -15,7 +15,7 @@ const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;
 pub struct Random(Pcg32);
 
 impl Random {
-    /// A generator of its own, as for testing an initializer. Near seeds give unrelated values.
+    /// A generator for a game's own use. Near seeds give unrelated values.
     pub fn new(seed: u64) -> Self {
         Self::from_hash(StateHasher::hash(&seed))
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use ecs_motion::hecs::EntityBuilder;
-use ecs_motion::internal::check_dt;
+use ecs_motion::internal::{Finding, check_dt};
 use ecs_motion::{Entity, Motion, PathSet, World, impl_state_hash};
 
 use crate::build::Site;
@@ -92,12 +92,18 @@ impl Registry {
         Ok(self.spawners[index].id())
     }
 
-    /// Removes a spawner with all that it has pending, and leaves its entities alone. Returns
-    /// whether there was one.
-    pub fn remove(&mut self, name: &str) -> bool {
-        self.find(SpawnerId::named(name))
-            .map(|index: usize| self.spawners.remove(index))
-            .is_ok()
+    /// Removes a spawner with all that it has pending. Its entities stay, but no longer count.
+    /// Returns whether there was one.
+    pub fn remove(&mut self, world: &mut World, name: &str) -> bool {
+        let id: SpawnerId = SpawnerId::named(name);
+        let Ok(index) = self.find(id) else {
+            return false;
+        };
+        self.spawners.remove(index);
+        for tag in world.query_mut::<&mut Spawned>() {
+            tag.counts &= tag.spawner != id;
+        }
+        true
     }
 
     /// The spawner of this name.
@@ -179,6 +185,7 @@ impl Registry {
             admission,
             builder,
             seed: self.seed,
+            finding: Finding::default(),
         };
         let mut result: Result<(), SpawnError> = Ok(());
         for spawner in &mut self.spawners {
@@ -240,6 +247,7 @@ impl Registry {
             admission,
             builder,
             seed: self.seed,
+            finding: Finding::default(),
         };
         self.spawners[index].spawn(&mut site, count, source, onto, batch)?;
         Ok(self.last_batch())

@@ -29,7 +29,7 @@ impl<'a> Request<'a> {
     }
 
     /// Sets up an entity that exists, as a game that pools does. It gets the profile's components
-    /// afresh and keeps its others.
+    /// afresh and keeps its others, with its inherited velocity and previous position cleared.
     pub fn onto(name: &'a str, entity: Entity) -> Self {
         Self {
             onto: Some(entity),

@@ -162,6 +162,25 @@ impl Spawner {
             return Ok(());
         }
         self.clock += f64::from(dt);
+        let result: Result<(), SpawnError> = self.run_waves(site, dt, events);
+        if let Some(wave) = self
+            .profile
+            .waves
+            .get(self.wave)
+            .filter(|wave: &Wave| !wave.backlog)
+            && let Some(since) = &mut self.since
+        {
+            *since += overdue(self.clock, wave.batch_of(self.done, *since).0).unwrap_or(0.0);
+        }
+        result
+    }
+
+    fn run_waves(
+        &mut self,
+        site: &mut Site<'_, '_>,
+        dt: f32,
+        events: &mut Vec<SpawnEvent>,
+    ) -> Result<(), SpawnError> {
         // An emitter that has gone holds the waves back.
         let Ok(emitter) = self
             .source

@@ -22,6 +22,7 @@ pub(crate) mod sealed {
     }
 
     pub trait Tuple: Slots + Clone + Component {
+        fn types() -> Vec<TypeId>;
         /// The same components, and the tag.
         fn tagged(self, tag: Spawned) -> impl DynamicBundle;
     }
@@ -46,6 +47,10 @@ macro_rules! tuples {
 
         #[allow(non_snake_case)]
         impl<$($name: Component + Clone),*> sealed::Tuple for ($($name,)*) {
+            fn types() -> Vec<TypeId> {
+                vec![$(TypeId::of::<$name>()),*]
+            }
+
             fn tagged(self, tag: Spawned) -> impl DynamicBundle {
                 let ($($name,)*) = self;
                 ($($name,)* tag,)

@@ -17,6 +17,7 @@ pub struct Wave {
     batch: Option<u32>,
     pub(crate) cap: Option<u64>,
     pub(crate) after_clear: bool,
+    pub(crate) backlog: bool,
 }
 
 impl_state_hash!(Wave {
@@ -25,7 +26,8 @@ impl_state_hash!(Wave {
     interval,
     batch,
     cap,
-    after_clear
+    after_clear,
+    backlog
 });
 
 impl Wave {
@@ -38,6 +40,7 @@ impl Wave {
             batch: None,
             cap: None,
             after_clear: false,
+            backlog: true,
         }
     }
 
@@ -79,6 +82,13 @@ impl Wave {
     /// Holds entities back while so many of the spawner's are alive and [count](crate::Spawned).
     pub fn with_cap(mut self, living: u32) -> Self {
         self.cap = Some(u64::from(living));
+        self
+    }
+
+    /// Waits while it is held back, in place of piling up what falls due meanwhile. Its batches
+    /// then keep their interval, as a gun's or a feeder's should.
+    pub fn without_backlog(mut self) -> Self {
+        self.backlog = false;
         self
     }
 

@@ -12,12 +12,12 @@ use crate::scene::{self, Overrides};
 /// Each scene's name and final hash, and then how many entities spawned and finished. If only the
 /// hash moves, suspect the last bits of some arithmetic, or a change in what is hashed.
 const GOLDEN: [(&str, u64, [u64; 2]); 6] = [
-    ("tower-defense", 0x1198_f165_2da8_58be, [663, 300]),
-    ("bullets", 0x97eb_3efe_8fc1_22ba, [1874, 1333]),
-    ("swarm", 0xc684_b429_bb35_f52f, [1122, 0]),
-    ("platformer", 0x0b8d_6cdf_bd18_c3b3, [681, 504]),
-    ("merge", 0x94b8_1d82_2aea_62ac, [161, 98]),
-    ("city", 0x0c1d_650e_6d77_dd63, [245, 151]),
+    ("tower-defense", 0x2cdb_705b_116c_1423, [663, 300]),
+    ("bullets", 0x63b9_c283_0f9a_1d6e, [1874, 1333]),
+    ("swarm", 0x5bcd_748b_7fc6_6ea3, [1122, 0]),
+    ("platformer", 0x85fe_c160_f0c2_fb12, [681, 504]),
+    ("merge", 0xb1b4_4c58_edef_bf87, [161, 98]),
+    ("city", 0x313c_aca8_4987_10ff, [245, 151]),
 ];
 
 #[test]

@@ -74,6 +74,7 @@ pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Si
     let title: String = input.file.display().to_string();
 
     let mut simulation: Simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
+    simulation.has_map = level.origin().is_some();
     for path in select(&level, input.select.as_deref()).context(title.clone())? {
         path.add_to(&mut simulation.paths)
             .with_context(|| format!("{title}: {}", path.name()))?;

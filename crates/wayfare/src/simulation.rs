@@ -21,6 +21,8 @@ pub(crate) struct Simulation {
     pub(crate) traffic: Option<Traffic>,
     pub(crate) motion: Motion,
     pub(crate) script: Script,
+    /// Whether it has read a map, on which +y is north.
+    pub(crate) has_map: bool,
     /// Steps a second.
     pub(crate) tick_rate: f64,
     /// The length of the run.
@@ -46,6 +48,7 @@ impl Simulation {
             tick_rate,
             ticks,
             tick: 0,
+            has_map: false,
             finished: 0,
         }
     }

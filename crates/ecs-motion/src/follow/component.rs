@@ -22,6 +22,8 @@ pub enum Mode {
 
 /// Walks an entity along a path, and writes its [`Position`](crate::Position).
 ///
+/// At 60 Hz, a speed of 0.05 is right within 1%, and one under 0.0005 may not move at all.
+///
 /// Distances are measured from the path's first waypoint, whichever way the follower goes. A setter
 /// changes only this component: the next step places the entity, even when it is paused. Once
 /// the path is removed, readers give `None` and setters that need the path do nothing.

@@ -14,7 +14,7 @@ use crate::{
 /// What happens at the edge of an [`Arena`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Edge {
+pub enum ArenaEdge {
     /// The entity jumps to the opposite edge, and reports [`Wrapped`](EventKind::Wrapped).
     Wrap,
     /// It is reflected, with its direction and heading, and reports [`Bounced`](EventKind::Bounced).
@@ -28,7 +28,7 @@ pub enum Edge {
 pub struct Arena {
     min: Vec2,
     max: Vec2,
-    edge: Edge,
+    edge: ArenaEdge,
     reported: bool,
 }
 
@@ -41,7 +41,7 @@ pub struct Body<'a> {
     /// Wrapped or reflected.
     pub position: &'a mut Position,
     /// Its velocity is reflected.
-    pub mover: &'a mut Move2D,
+    pub move2d: &'a mut Move2D,
     /// Reflected.
     pub direction: &'a mut Direction,
     /// Reflected.
@@ -58,12 +58,12 @@ impl<'a> Body<'a> {
     /// With none of the optional components. Assign those that the entity has.
     pub fn new(
         position: &'a mut Position,
-        mover: &'a mut Move2D,
+        move2d: &'a mut Move2D,
         direction: &'a mut Direction,
     ) -> Self {
         Self {
             position,
-            mover,
+            move2d,
             direction,
             inherited: None,
             heading: None,
@@ -74,7 +74,7 @@ impl<'a> Body<'a> {
 
     /// Turns back all that points through a wall, where `outward` is 1 or -1.
     fn reflect(&mut self, axis: usize, outward: f32) {
-        self.mover.velocity[axis] *= -1.0;
+        self.move2d.velocity[axis] *= -1.0;
         if let Some(inherited) = &mut self.inherited {
             inherited.0[axis] *= -1.0;
         }
@@ -97,7 +97,7 @@ impl Arena {
     /// # Panics
     /// Unless both are finite, and `min` is below `max` on both axes.
     #[track_caller]
-    pub fn new(min: impl Into<Vec2>, max: impl Into<Vec2>, edge: Edge) -> Self {
+    pub fn new(min: impl Into<Vec2>, max: impl Into<Vec2>, edge: ArenaEdge) -> Self {
         let (min, max): (Vec2, Vec2) = (
             finite_point(min, "an arena's corner"),
             finite_point(max, "an arena's corner"),
@@ -155,7 +155,7 @@ impl Arena {
         mut report: impl FnMut(EventKind, f32),
     ) {
         let velocity: Vec2 =
-            body.mover.velocity + body.inherited.as_ref().map_or(Vec2::ZERO, |from| from.0);
+            body.move2d.velocity + body.inherited.as_ref().map_or(Vec2::ZERO, |from| from.0);
         // The seconds since it first crossed a wall.
         let mut since: Option<f64> = None;
         for axis in 0..2 {
@@ -166,18 +166,24 @@ impl Arena {
             } else {
                 (min - at, -1.0)
             };
-            let leaves: bool =
-                beyond > 0.0 && beyond.is_finite() && velocity[axis] * outward >= 0.0;
-            if !leaves || body.mover.is_paused() {
+            // One that is still at rest goes the way of its thrust.
+            let thrust: f32 = body.direction.0[axis] * body.move2d.throttle;
+            let going: f32 = if velocity[axis] == 0.0 {
+                thrust
+            } else {
+                velocity[axis]
+            };
+            let leaves: bool = beyond > 0.0 && beyond.is_finite() && going * outward >= 0.0;
+            if !leaves || body.move2d.is_paused() {
                 continue;
             }
             let ago: f64 = beyond / f64::from(velocity[axis].abs());
             since = since.filter(|&other: &f64| other > ago).or(Some(ago));
             let width: f64 = max - min;
             body.position.0[axis] = match self.edge {
-                Edge::Report => continue,
-                Edge::Wrap => min + (at - min).rem_euclid(width),
-                Edge::Bounce => {
+                ArenaEdge::Report => continue,
+                ArenaEdge::Wrap => min + (at - min).rem_euclid(width),
+                ArenaEdge::Bounce => {
                     let folded: f64 = (at - min).rem_euclid(2.0 * width);
                     if folded > width {
                         body.reflect(axis, outward);
@@ -190,12 +196,12 @@ impl Arena {
             return;
         };
         let kind: EventKind = match self.edge {
-            Edge::Wrap => EventKind::Wrapped,
-            Edge::Bounce => EventKind::Bounced,
-            Edge::Report => EventKind::LeftArena,
+            ArenaEdge::Wrap => EventKind::Wrapped,
+            ArenaEdge::Bounce => EventKind::Bounced,
+            ArenaEdge::Report => EventKind::LeftArena,
         };
-        self.reported = self.edge == Edge::Report;
-        if let Some(previous) = body.previous.filter(|_| self.edge == Edge::Wrap) {
+        self.reported = self.edge == ArenaEdge::Report;
+        if let Some(previous) = body.previous.filter(|_| self.edge == ArenaEdge::Wrap) {
             previous.0 = body.position.0;
         }
         report(kind, time_in_step(dt, since));

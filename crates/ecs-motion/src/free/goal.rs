@@ -113,11 +113,18 @@ impl Goal {
         self.point
     }
 
-    /// Makes a point the target.
+    /// Makes a point the new target, at which it can arrive afresh.
     #[track_caller]
     pub fn set_point(&mut self, point: impl Into<Vec2>) {
         (self.point, self.entity) = (finite_point(point, "a goal"), None);
-        self.flags &= !(ENTITY | LOST);
+        self.flags &= !(ENTITY | LOST | INSIDE);
+    }
+
+    /// Says that the target point has moved, as a cursor does. Unlike after
+    /// [`set_point`](Self::set_point), an entity that stays within the radius does not arrive again.
+    #[track_caller]
+    pub fn move_point(&mut self, point: impl Into<Vec2>) {
+        self.point = finite_point(point, "a goal");
     }
 
     /// The target entity, if the target is one.
@@ -128,7 +135,9 @@ impl Goal {
     /// Makes an entity the target. Once that is gone or has no position, the goal reports
     /// [`TargetLost`](EventKind::TargetLost) and stops steering.
     pub fn set_entity(&mut self, target: Entity) {
-        self.entity = Some(target);
+        if self.entity.replace(target) != Some(target) {
+            self.flags &= !INSIDE;
+        }
         self.flags = self.flags & !LOST | ENTITY;
     }
 
@@ -154,7 +163,7 @@ impl Goal {
 
     /// Steps this one goal toward its [`point`](Self::point), for engines that keep it in another
     /// ECS, with the same bits as [`Motion::step`](crate::Motion::step). Leave out the direction
-    /// if it follows the heading. Returns whether the entity has just arrived.
+    /// if it follows the heading. Its event goes to `report` with its time in the step.
     ///
     /// # Errors
     /// If `dt` is negative or not finite. Nothing changes then.
@@ -165,10 +174,12 @@ impl Goal {
         direction: Option<&mut Direction>,
         mover: Option<&mut Move2D>,
         dt: f32,
-    ) -> Result<bool, MotionError> {
-        Ok(self
-            .pursue(position, steering, direction, mover, check_dt(dt)?, pow)
-            .is_some())
+        mut report: impl FnMut(EventKind, f32),
+    ) -> Result<(), MotionError> {
+        if let Some(kind) = self.pursue(position, steering, direction, mover, check_dt(dt)?, pow) {
+            report(kind, 0.0);
+        }
+        Ok(())
     }
 
     /// Looks up where its target entity is.

@@ -8,7 +8,7 @@ mod move2d;
 mod steering;
 mod system;
 
-pub use arena::{Arena, Body, Edge};
+pub use arena::{Arena, ArenaEdge, Body};
 pub use direction::{Direction, ThrustAlongHeading};
 pub use goal::Goal;
 pub(crate) use kernel::Unscaled;

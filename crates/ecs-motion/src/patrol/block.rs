@@ -13,7 +13,7 @@ pub(super) const SKIN: f64 = 1e-3;
 /// An axis-aligned box around an entity's [`Position`](crate::Position), which stops patrols.
 ///
 /// A block that patrols is a moving platform. Patrols meet blocks where these stood at the start
-/// of the step, and may leave one that they already overlap.
+/// of the step, and may leave one that they already overlap, but not go deeper into it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
     pub(super) half: Vec2,
@@ -67,7 +67,13 @@ impl Sweep {
         let touch: f64 = self
             .entry(offset, reach)
             .filter(|&touch: &f64| touch <= self.distance)?;
-        // Missing the core under the skin is sliding along; starting in it is overlapping.
+        // Only the core under the skin counts: missing it is sliding along.
+        let depth: DVec2 = reach - skin - offset.abs();
+        if depth.cmpgt(DVec2::ZERO).all() {
+            // A block has moved into it. It may leave or slide along, but not go deeper.
+            let axis: usize = usize::from(depth.y < depth.x);
+            return (self.unit[axis] * offset[axis] > 0.0).then_some(0.0);
+        }
         let enter: f64 = self.entry(offset, reach - skin)?;
         (enter >= 0.0).then_some(if touch > 0.0 { touch } else { 0.0 })
     }

@@ -223,7 +223,9 @@ impl Patrol {
     pub fn report_contact(&mut self, position: impl Into<Vec2>, normal: impl Into<Vec2>) -> bool {
         let along: f64 = self.along(finite_point(position, "a contact"));
         let normal: DVec2 = finite_point(normal, "a normal").as_dvec2();
-        let hit: bool = normal.dot(self.unit) * self.sign() < -1e-3 * normal.length();
+        let hit: bool = !self.paused
+            && !self.resting
+            && normal.dot(self.unit) * self.sign() < -1e-3 * normal.length();
         if hit {
             self.ends[self.ahead()] = along.clamp(self.ends[0], self.ends[1]);
             self.reported = self.reported.saturating_add(1);

@@ -117,6 +117,7 @@ impl Schema {
 
     /// A hash of every entity with its id and components, of the ids that later spawns will get,
     /// and of `state`. It is the same on every target and build, whatever the order of the rows.
+    /// If you reserve entities, flush the world first.
     ///
     /// # Errors
     /// If an entity has a component that is neither registered nor left out.

@@ -211,9 +211,9 @@ fn steering_takes_over_a_followers_heading() {
 #[test]
 fn an_arena_wraps_bounces_or_reports() {
     let cases = [
-        (Edge::Wrap, Wrapped, [-8.0, 4.0]),
-        (Edge::Bounce, Bounced, [8.0, -4.0]),
-        (Edge::Report, LeftArena, [12.0, 24.0]),
+        (ArenaEdge::Wrap, Wrapped, [-8.0, 4.0]),
+        (ArenaEdge::Bounce, Bounced, [8.0, -4.0]),
+        (ArenaEdge::Report, LeftArena, [12.0, 24.0]),
     ];
     for (edge, event, xs) in cases {
         let (mut rig, e) = ship(shot(12.0));
@@ -222,10 +222,10 @@ fn an_arena_wraps_bounces_or_reports() {
             .unwrap();
         assert_eq!((rig.step(1.0), rig.at(e)[0]), (vec![event], xs[0]));
         assert_near(rig.times()[0], 10.0 / 12.0, 1e-6);
-        assert_eq!(rig.moved(e) == [0.0, 0.0], edge == Edge::Wrap);
+        assert_eq!(rig.moved(e) == [0.0, 0.0], edge == ArenaEdge::Wrap);
         assert_eq!((rig.step(1.0), rig.at(e)[0]), (vec![], xs[1]));
         rig.step(1e9);
-        assert_eq!(rig.at(e)[0].abs() <= 10.0, edge != Edge::Report);
+        assert_eq!(rig.at(e)[0].abs() <= 10.0, edge != ArenaEdge::Report);
     }
 }
 
@@ -233,8 +233,11 @@ fn an_arena_wraps_bounces_or_reports() {
 fn an_entity_may_fly_into_its_arena() {
     let (mut rig, e) = ship(shot(1.0));
     rig.world
-        .insert_one(e, Arena::new([5.0, -1.0], [20.0, 1.0], Edge::Wrap))
+        .insert_one(e, Arena::new([5.0, -1.0], [20.0, 1.0], ArenaEdge::Wrap))
         .unwrap();
+    rig.get::<Move2D>(e)
+        .clone_from(&Move2D::new().with_max_speed(1.0).with_throttle(1.0));
+    assert_eq!(rig.step(0.0), []);
     assert_eq!((rig.steps(9, 1.0), rig.at(e)), (vec![], [9.0, 0.0]));
 }
 

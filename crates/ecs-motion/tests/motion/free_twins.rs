@@ -66,12 +66,15 @@ fn the_kernels_match_their_scalar_twins_bit_for_bit() {
             for (e, twin, inherited) in &mut twins {
                 let (position, heading, direction, steering, mover, goal) = twin;
                 let free = inherited.map(|_| &mut *direction);
-                if goal
-                    .advance(*position, Some((steering, *heading)), free, Some(mover), dt)
-                    .unwrap()
-                {
-                    arrivals.push(*e);
-                }
+                goal.advance(
+                    *position,
+                    Some((steering, *heading)),
+                    free,
+                    Some(mover),
+                    dt,
+                    |_, _| arrivals.push(*e),
+                )
+                .unwrap();
                 steering.advance(heading, dt).unwrap();
                 if inherited.is_none() {
                     *direction = (*heading).into();
@@ -105,7 +108,7 @@ fn mixed() -> (Rig, Vec<Entity>) {
         let arena = Arena::new(
             [-40.0, -40.0],
             [40.0, 40.0],
-            [Edge::Wrap, Edge::Bounce][i % 2],
+            [ArenaEdge::Wrap, ArenaEdge::Bounce][i % 2],
         );
         rig.world
             .insert(
@@ -143,7 +146,7 @@ fn systems_alone_and_catching_up_equal_a_step() {
         let expected = whole.step(0.125);
         alone.motion.clear_events();
         for system in [
-            Goals, Steering, Direction, Move2D, Arenas, Patrols, Follow, Lifetimes,
+            Goals, Steering, Direction, Patrols, Move2D, Arenas, Follow, Lifetimes,
         ] {
             alone
                 .motion

@@ -105,3 +105,27 @@ fn a_target_is_read_where_it_stood_and_its_loss_is_reported_once() {
         );
     }
 }
+
+#[test]
+fn a_new_target_is_arrived_at_afresh_and_a_moved_one_is_not() {
+    let mut rig = Rig::default();
+    let e = rig.world.spawn((
+        Position::default(),
+        Direction::default(),
+        Goal::arrive([1.0, 0.0], 2.0),
+    ));
+    assert_eq!(rig.steps(2, DT), [Arrived]);
+    rig.get::<Goal>(e).move_point([0.0, 1.0]);
+    assert_eq!(rig.steps(2, DT), []);
+    rig.get::<Goal>(e).set_point([1.0, 1.0]);
+    assert_eq!(rig.steps(2, DT), [Arrived]);
+}
+
+#[test]
+fn a_goal_that_could_turn_nothing_is_an_error() {
+    let mut rig = Rig::default();
+    let e = nosed(&mut rig, Move2D::new(), 90.0, Goal::seek([0.0, 50.0]));
+    rig.world.remove_one::<Steering>(e).unwrap();
+    let error = rig.motion.step(&mut rig.world, &rig.paths, DT).unwrap_err();
+    assert!(error.to_string().ends_with("has Goal but no Steering"));
+}

@@ -297,3 +297,31 @@ fn a_patrol_never_leaves_its_range_or_enters_a_standing_block() {
     }
     assert!(hits > 500);
 }
+
+#[test]
+fn patrolling_blocks_do_not_pass_through_each_other() {
+    for step in 0..50 {
+        let mut rig = Rig::default();
+        let far = 100.0 + step as f32 * 0.04;
+        let [left, right] = [(0.0, far), (far, 0.0)].map(|(from, to)| {
+            let patrol = Patrol::new([from, 0.0], [to, 0.0], 60.0);
+            rig.world.spawn((
+                Position(Vec2::new(from, 0.0)),
+                patrol,
+                Block::new([8.0, 8.0]),
+            ))
+        });
+        for _ in 0..300 {
+            rig.step(1.0 / 60.0);
+            assert!(rig.at(right)[0] - rig.at(left)[0] > 8.0 - 2.001);
+        }
+    }
+}
+
+#[test]
+fn a_resting_patrol_ignores_contacts() {
+    let (mut rig, e) = one(along_x(10.0, 10.0).with_dwell(2.0));
+    rig.step(1.5);
+    assert!(!rig.get::<Patrol>(e).report_contact([10.0, 0.0], [1.0, 0.0]));
+    assert_eq!(range(&rig, e), [0.0, 10.0]);
+}

@@ -43,7 +43,7 @@ impl Twin {
             let drive = Drive::new([self.edges[dice.below(self.edges.len())]], 0.0, 1.0);
             entities.extend(self.traffic.spawn(
                 &mut self.world,
-                &drive.with_start(dice.range(0.0, 80.0)),
+                &drive.with_distance(dice.range(0.0, 80.0)),
                 (),
             ));
         }
@@ -169,7 +169,7 @@ impl Run<'_> {
                 true => Drive::roam(twin.edges[route[0]], speed, radius),
                 false => Drive::new(route.iter().map(|&link| twin.edges[link]), speed, radius),
             };
-            let drive = start.into_iter().fold(drive, Drive::with_start);
+            let drive = start.into_iter().fold(drive, Drive::with_distance);
             let drive = drive.with_end(if holds { End::Hold } else { End::Leave });
             let entity = twin
                 .traffic

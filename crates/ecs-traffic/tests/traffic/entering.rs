@@ -56,7 +56,7 @@ fn s27_nobody_enters_ahead_of_a_ticket_holder() {
     assert_eq!(sim.at(movers[2]), ('A', 79.0));
     assert_eq!(sim.traffic.holders(sim.end_of('A')).last(), Some(movers[2]));
     sim.world.despawn(movers[1]).unwrap();
-    let small = sim.drive("AC", 10.0, 1.0).with_start(88.0);
+    let small = sim.drive("AC", 10.0, 1.0).with_distance(88.0);
     assert!(matches!(sim.spawn(&small), Err(EnterError::Occupied { by, .. }) if by == movers[2]));
 }
 
@@ -118,7 +118,7 @@ fn a_bad_request_is_named_and_changes_nothing() {
         (sim.drive("A", 1.0, 0.0), "not 0"),
         (sim.drive("A", 1.0, f32::NAN), "not NaN"),
         (
-            sim.drive("AC", 1.0, 5.0).with_start(101.0),
+            sim.drive("AC", 1.0, 5.0).with_distance(101.0),
             "101 lies past the end of EdgeId(0)",
         ),
         (sim.drive("C", 1.0, 5.0), "EdgeId(2) lies in a junction"),

@@ -100,7 +100,7 @@ fn a_mover_that_holds_at_its_end_blocks_until_it_is_despawned() {
     let first = sim
         .spawn(
             &sim.drive("A", 10.0, 5.0)
-                .with_start(40.5)
+                .with_distance(40.5)
                 .with_end(End::Hold),
         )
         .unwrap();

@@ -104,7 +104,7 @@ impl Sim {
     }
 
     pub(crate) fn try_put(&mut self, route: &str, at: f32) -> Result<Entity, EnterError> {
-        self.spawn(&self.drive(route, 10.0, 5.0).with_start(at))
+        self.spawn(&self.drive(route, 10.0, 5.0).with_distance(at))
     }
 
     #[track_caller]
@@ -114,7 +114,7 @@ impl Sim {
 
     #[track_caller]
     pub(crate) fn put_with(&mut self, route: &str, at: f32, speed: f32, radius: f32) -> Entity {
-        self.spawn(&self.drive(route, speed, radius).with_start(at))
+        self.spawn(&self.drive(route, speed, radius).with_distance(at))
             .unwrap()
     }
 

@@ -23,7 +23,7 @@ fn position_heading_previous_position_and_side_offset_follow_the_edges() {
         PreviousPosition::default(),
         SideOffset(2.0),
     );
-    let drive = sim.drive("AB", 10.0, 5.0).with_start(5.0);
+    let drive = sim.drive("AB", 10.0, 5.0).with_distance(5.0);
     let cart = sim.traffic.spawn(&mut sim.world, &drive, extras).unwrap();
     let mut previous = [5.0, 2.0];
     for (dt, position, heading) in [
@@ -75,7 +75,7 @@ fn a_mover_without_a_position_stands_and_is_named_while_the_others_move() {
     sim.world.remove_one::<Position>(movers[3]).unwrap();
     sim.world.remove_one::<Position>(movers[1]).unwrap();
     let error = sim.traffic.step(&mut sim.world, 1.0).unwrap_err();
-    assert!(matches!(error, TrafficError::MissingPosition { entity, .. } if entity == movers[1]));
+    assert!(matches!(error, TrafficError::MissingComponent { entity, .. } if entity == movers[1]));
     assert_eq!(movers.map(|mover| sim.at(mover).1), [70.0, 40.0, 28.0, 0.0]);
 
     sim.world
@@ -129,7 +129,8 @@ fn busy() -> Sim {
     let mut sim = Sim::new(&links, soonest());
     for place in 0..60 {
         let drive = Drive::roam(sim.edge('D'), 5.0 + (place % 7) as f32, 5.0);
-        sim.spawn(&drive.with_start(14.0 * place as f32)).unwrap();
+        sim.spawn(&drive.with_distance(14.0 * place as f32))
+            .unwrap();
     }
     let weights = [(sim.edge('B'), 2.0), (sim.edge('C'), 1.0)];
     sim.traffic
@@ -254,7 +255,7 @@ fn a_mover_with_a_second_behaviour_is_left_alone_by_both() {
     assert!(Motion::new().step(&mut sim.world, &paths, 1.0).is_err());
     let error = sim.traffic.step(&mut sim.world, 1.0).unwrap_err();
     assert!(
-        matches!(error, TrafficError::Conflict { entity, other: "Follow", .. } if entity == torn)
+        matches!(error, TrafficError::ConflictingComponents { entity, first: "Follow", .. } if entity == torn)
     );
     assert_eq!(
         [torn, sound].map(|mover| copy::<Position>(&sim, mover).0.x),

@@ -91,7 +91,11 @@ fn a_pooled_entity_is_set_up_afresh() {
             .with_placer(Placer::point([1.0, 2.0]))
             .with_initializer(MoveInitializer::Left),
     );
-    let e = rig.world.spawn((Position(Vec2::splat(99.0)), "sprite"));
+    let e = rig.world.spawn((
+        Position(Vec2::splat(99.0)),
+        InheritedVelocity(Vec2::Y),
+        "sprite",
+    ));
     assert!(
         rig.registry
             .spawn(&mut rig.world, &rig.paths, Request::onto("a", e))
@@ -194,5 +198,31 @@ fn bad_names_waves_and_steps_are_refused() {
             .step(&mut rig.world, &rig.paths, &mut rig.motion, -1.0)
             .is_err()
     );
-    assert!(rig.world.is_empty() && rig.registry.remove("a") && rig.step(1.0).is_empty());
+    assert!(
+        rig.world.is_empty()
+            && rig.registry.remove(&mut rig.world, "a")
+            && rig.step(1.0).is_empty()
+    );
+}
+
+#[test]
+fn components_that_do_not_fit_together_never_enter_the_world() {
+    let patrol = Patrol::new([0.0, 0.0], [1.0, 0.0], 1.0);
+    for (profile, cause) in [
+        (Profile::new((Move2D::new(),)), "Direction"),
+        (shot().with_component(patrol), "both Move2D and Patrol"),
+    ] {
+        let mut rig = Rig::with(profile);
+        let error = rig
+            .registry
+            .spawn(&mut rig.world, &rig.paths, "a")
+            .unwrap_err();
+        assert!(error.to_string().contains(cause) && rig.world.is_empty());
+    }
+}
+
+#[test]
+#[should_panic(expected = "must differ in type")]
+fn a_repeated_component_panics_at_the_profile() {
+    let _ = Profile::new((1_u8, 2_u8));
 }

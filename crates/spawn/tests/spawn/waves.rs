@@ -250,3 +250,28 @@ fn a_warm_churn_allocates_nothing() {
     assert_eq!(allocations_in(|| run(200)), 0);
     assert!(rig.spawner().spawned() > 2500 && rig.world.len() < 300);
 }
+
+#[test]
+fn a_wave_without_a_backlog_keeps_its_interval_after_a_hold() {
+    let mut rig = on_road(500.0, Wave::endless(1.0).with_cap(3).without_backlog());
+    assert_eq!(
+        (
+            counts::<80>(&mut rig, 0.25).iter().sum::<usize>(),
+            rig.spawner().pending()
+        ),
+        (3, 1)
+    );
+    clear(&mut rig);
+    assert_eq!(counts(&mut rig, 0.25), [1, 0, 0, 1, 0, 0, 0, 1]);
+}
+
+#[test]
+fn a_spawner_that_is_added_again_starts_with_no_living() {
+    let mut rig = on_road(500.0, Wave::new(3));
+    rig.step(0.0);
+    rig.registry.remove(&mut rig.world, "a");
+    rig.registry
+        .add("a", shot().with_waves(Wave::new(3).with_cap(3)))
+        .unwrap();
+    assert_eq!(counts(&mut rig, 0.0), [3]);
+}

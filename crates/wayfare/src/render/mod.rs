@@ -35,10 +35,7 @@ struct Kind {
 pub(crate) fn render(args: &RenderArgs) -> Result<()> {
     let kind: Kind = kind_of(&args.output)?;
     let mut simulation: Simulation = load::load(&args.input)?;
-    let y_up: bool = matches!(
-        Format::of_file(&args.input.file),
-        Some(Format::GeoJson | Format::Csv)
-    );
+    let y_up: bool = simulation.has_map || Format::of_file(&args.input.file) == Some(Format::Csv);
     let note: Option<String> = output::write_file(&args.output, |out: &mut dyn Write| {
         let budget: Budget = (kind.budget)(&simulation);
         let recording: Recording = Recording::of(&mut simulation, budget, y_up)?;

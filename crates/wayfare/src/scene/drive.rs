@@ -161,7 +161,7 @@ impl Plan<'_> {
         let drive: Drive = self
             .distance
             .into_iter()
-            .fold(drive.with_end(self.end), Drive::with_start);
+            .fold(drive.with_end(self.end), Drive::with_distance);
         match self.network.traffic.check(&drive) {
             Ok(()) => Ok(drive),
             Err(error) => Err(self.explain(&error, source)),

@@ -1,7 +1,7 @@
 //! `move`, `steer` and `goal`: entities that are on no path.
 
 use anyhow::Result;
-use ecs_motion::{Arena, Direction, Edge, Goal, Move2D, Steering, ThrustAlongHeading, Vec2};
+use ecs_motion::{Arena, ArenaEdge, Direction, Goal, Move2D, Steering, ThrustAlongHeading, Vec2};
 use spawn::{
     Context, Cursor, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, SpawnerId,
 };
@@ -23,10 +23,10 @@ const MOVE_KEYS: &[&str] = &[
     "fan",
     "arena",
 ];
-const EDGES: &[(&str, Edge)] = &[
-    ("wrap", Edge::Wrap),
-    ("bounce", Edge::Bounce),
-    ("leave", Edge::Report),
+const EDGES: &[(&str, ArenaEdge)] = &[
+    ("wrap", ArenaEdge::Wrap),
+    ("bounce", ArenaEdge::Bounce),
+    ("leave", ArenaEdge::Report),
 ];
 
 #[derive(Clone, Copy)]

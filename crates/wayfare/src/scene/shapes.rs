@@ -34,10 +34,12 @@ pub(super) fn named_path(item: &Item<'_>, stage: &mut Stage<'_>) -> Result<Vec<P
 
 /// Reads the level that a `file` key names.
 pub(super) fn read_level(file: &Item<'_>, stage: &mut Stage<'_>) -> Result<Level> {
-    file.blame(level::read(
+    let level: Level = file.blame(level::read(
         &stage.folder.join(file.text()?),
         stage.warnings,
-    ))
+    ))?;
+    stage.simulation.has_map |= level.origin().is_some();
+    Ok(level)
 }
 
 /// The paths that a table's `select` key picks, or all.
