@@ -1,7 +1,11 @@
 //! Each workload beside its baseline, from interleaved runs, as a Markdown table.
 
-use ecs_motion::Motion;
+use ecs_motion::{
+    Direction, Follow, Goal, Heading, Motion, Move2D, Patrol, Position, PreviousPosition, Steering,
+};
+use ecs_traffic::Mover;
 use rayon::ThreadPoolBuilder;
+use spawn::Spawned;
 
 use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
 use crate::follow::{CURVES, ROADS, Shape, Variant};
@@ -167,6 +171,20 @@ pub fn print(rows: &[Row]) {
             .collect();
         println!("| {} | {} |{cells}", row.name, row.baseline_name);
     }
+    print_sizes();
+}
+
+fn print_sizes() {
+    macro_rules! sizes {
+        ($($component:ident)*) => { [$((stringify!($component), size_of::<$component>())),*] };
+    }
+    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover);
+    println!(
+        "\nBytes: {}.",
+        sizes
+            .map(|(name, size)| format!("`{name}` {size}"))
+            .join(", ")
+    );
 }
 
 fn cell(row: &Row, count: usize) -> String {

@@ -220,12 +220,11 @@ pub(super) fn sparse<S: Simd, const EXTRAS: bool>(
         lines, stamp, dt, ..
     } = common;
     let groups: usize = follows.len();
-    // Offsets into the table's numbers: a rotation loads and scales in one instruction, and the
-    // mask stands in for a bounds check.
+    // The mask stands in for a bounds check on offsets into the table's numbers.
     let mask: u32 = (lines.len() as u32 - 1) << 2;
     let numbers: &[f32] = &lines.as_flattened()[..mask as usize + 4];
     // Read through this, the pieces come from memory. Otherwise the compiler pulls them out of
-    // the vectors, which makes the kernel a third slower.
+    // the vectors, which makes the kernel slower.
     let cells: &[Cell<[Follow; LANES]>] = Cell::from_mut(follows).as_slice_of_cells();
     let again: &[Cell<[Follow; LANES]>] = &black_box(cells)[..groups];
     for (group, (((cell, again), column), done)) in cells
@@ -237,8 +236,7 @@ pub(super) fn sparse<S: Simd, const EXTRAS: bool>(
     {
         let mut rows: [Follow; LANES] = cell.get();
         let line = |row: usize| {
-            let at: usize =
-                (again.as_array_of_cells()[row].get().0.piece.rotate_left(2) & mask) as usize;
+            let at: usize = (again.as_array_of_cells()[row].get().0.piece << 2 & mask) as usize;
             <[f32; 4]>::try_from(&numbers[at..at + 4]).unwrap()
         };
         let (a, b): (f32x8<S>, f32x8<S>) =

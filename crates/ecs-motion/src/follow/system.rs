@@ -6,7 +6,7 @@ use path_core::PathSet;
 
 use super::kernel::{self, Block, Common, Extras, GROUPS, Scratch};
 use super::shortcuts::hop;
-use crate::columns::{cell, columns};
+use crate::columns::{Column, cell, columns};
 use crate::event::Events;
 use crate::lanes::LANES;
 use crate::rows::Entities;
@@ -103,8 +103,22 @@ pub(crate) fn run(table: Table<'_>, paths: &PathSet, dt: f32, workers: &mut Work
 }
 
 #[inline(always)]
-fn step(rows: usize, columns: Columns<'_>, paths: &PathSet, dt: f32, workers: &mut Workers) {
+fn step(
+    mut rows: usize,
+    mut columns: Columns<'_>,
+    paths: &PathSet,
+    dt: f32,
+    workers: &mut Workers,
+) {
     let common: Common<'_> = Common::new(paths, dt);
+    // Large columns start half way into a vector's width, where every other load and store would
+    // straddle two cache lines.
+    if rows > GROUPS * LANES && columns.follows.as_ptr().addr() % 32 == 16 {
+        columns
+            .take_front(1)
+            .step(paths, &common, &mut workers.main);
+        rows -= 1;
+    }
     workers.run(
         rows,
         GROUPS * LANES,
