@@ -1,6 +1,7 @@
 //! Columns of registered components, whatever their type.
 
 use std::any::{Any, TypeId};
+use std::ops::Range;
 
 use hecs::{Archetype, BatchWriter, ColumnBatchBuilder, ColumnBatchType, Component};
 use path_core::{StateHash, StateHasher};
@@ -8,8 +9,8 @@ use path_core::{StateHash, StateHasher};
 /// A saved column.
 pub(super) trait Saved: Any + Send + Sync {
     fn component(&self) -> TypeId;
-    /// Replaces its contents with the archetype's column.
-    fn copy_from(&mut self, archetype: &Archetype);
+    /// Replaces its contents with rows of the archetype's column.
+    fn copy_from(&mut self, archetype: &Archetype, rows: Range<usize>);
     fn declare(&self, types: &mut ColumnBatchType);
     fn write(&self, batch: &ColumnBatchBuilder);
     fn boxed_clone(&self) -> Box<dyn Saved>;
@@ -20,11 +21,11 @@ impl<T: Component + Clone> Saved for Vec<T> {
         TypeId::of::<T>()
     }
 
-    fn copy_from(&mut self, archetype: &Archetype) {
+    fn copy_from(&mut self, archetype: &Archetype, rows: Range<usize>) {
         <[T]>::clone_into(
             &archetype
                 .get::<&T>()
-                .expect("the archetype has this column"),
+                .expect("the archetype has this column")[rows],
             self,
         );
     }

@@ -8,13 +8,17 @@ use super::column::Saved;
 use crate::rows::Rows;
 use crate::{Schema, SnapshotError};
 
+/// An archetype is saved in tables of so many rows. hecs takes each through a buffer of its own,
+/// and a small one stays in the cache and needs no fresh pages.
+const TABLE_ROWS: usize = 2048;
+
 /// A simulation at one moment, in memory: a world, and a `State` of your own beside it. It can be
 /// restored any number of times. See [`Schema`].
 #[derive(Clone)]
 pub struct Snapshot<State> {
-    /// The free ids, and then the entities of each table. That makes it the freelist from which
-    /// an empty world hands out exactly these entities, if the tables are spawned last to first.
-    ids: Vec<Entity>,
+    free: Vec<Entity>,
+    /// The entities of each table in turn.
+    entities: Vec<Entity>,
     tables: Vec<Table>,
     state: State,
 }
@@ -36,7 +40,8 @@ impl Schema {
         state: &State,
     ) -> Result<Snapshot<State>, SnapshotError> {
         let mut snapshot: Snapshot<State> = Snapshot {
-            ids: Vec::new(),
+            free: Vec::new(),
+            entities: Vec::new(),
             tables: Vec::new(),
             state: state.clone(),
         };
@@ -64,14 +69,26 @@ impl<State: Clone> Snapshot<State> {
     fn save_world(&mut self, schema: &Schema, world: &mut World) -> Result<(), SnapshotError> {
         schema.check(world)?;
         world.flush();
-        self.ids.clear();
-        self.ids.extend(world.freelist());
-        self.tables
-            .resize_with(Rows::of(world).count(), Table::default);
-        for (rows, table) in Rows::of(world).zip(&mut self.tables) {
-            self.ids
-                .extend((0..rows.len()).map(|row: usize| rows.entity(row)));
-            table.rows = rows.archetype().len();
+
+        self.free.clear();
+        self.free.extend(world.freelist());
+        self.entities.clear();
+        // A query goes through the archetypes in their order, and overlaps its cache misses.
+        world
+            .query_mut::<Entity>()
+            .into_iter()
+            .for_each(|entity: Entity| self.entities.push(entity));
+        let world: &World = world;
+        let runs = || {
+            Rows::of(world).flat_map(|rows: Rows<'_>| {
+                (0..rows.len())
+                    .step_by(TABLE_ROWS)
+                    .map(move |first: usize| (rows, first..rows.len().min(first + TABLE_ROWS)))
+            })
+        };
+        self.tables.resize_with(runs().count(), Table::default);
+        for ((rows, run), table) in runs().zip(&mut self.tables) {
+            table.rows = run.len() as u32;
             let kinds = || schema.kinds_in(rows.archetype());
             if !kinds()
                 .map(|kind| kind.id)
@@ -82,7 +99,7 @@ impl<State: Clone> Snapshot<State> {
             table
                 .columns
                 .iter_mut()
-                .for_each(|column| column.copy_from(rows.archetype()));
+                .for_each(|column| column.copy_from(rows.archetype(), run.clone()));
         }
         Ok(())
     }
@@ -90,11 +107,11 @@ impl<State: Clone> Snapshot<State> {
     /// Replaces the whole world and `state` with what was saved. Later spawns get the same ids
     /// as they would have then. Components that the schema left out are gone.
     pub fn restore(&self, world: &mut World, state: &mut State) {
-        // `spawn_at` would search the freelist for each entity, and so take quadratic time.
+        // `spawn_at` would search the freelist for each entity, and so take quadratic time. Each
+        // table gets a freelist of just its own entities in place of that.
         world.clear();
-        world.set_freelist(&self.ids);
-        let mut end: usize = self.ids.len();
-        for table in self.tables.iter().rev() {
+        let mut rest: &[Entity] = &self.entities;
+        for table in &self.tables {
             let mut types: ColumnBatchType = ColumnBatchType::new();
             table
                 .columns
@@ -102,26 +119,29 @@ impl<State: Clone> Snapshot<State> {
                 .for_each(|column| column.declare(&mut types));
             let batch: ColumnBatchBuilder = types.into_batch(table.rows);
             table.columns.iter().for_each(|column| column.write(&batch));
-            end -= table.rows as usize;
+            let entities: &[Entity] = rest
+                .split_off(..table.rows as usize)
+                .expect("each row has an entity");
+            world.set_freelist(entities);
             let first: Option<Entity> = world
                 .spawn_column_batch(batch.build().expect("every column is full"))
                 .next();
             assert_eq!(
                 first,
-                Some(self.ids[end]),
+                Some(entities[0]),
                 "hecs hands out a batch's ids in the freelist's order"
             );
         }
+        world.set_freelist(&self.free);
         state.clone_from(&self.state);
     }
 }
 
 impl<State> fmt::Debug for Snapshot<State> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let entities: u32 = self.tables.iter().map(|table: &Table| table.rows).sum();
         formatter
             .debug_struct("Snapshot")
-            .field("entities", &entities)
+            .field("entities", &self.entities.len())
             .finish_non_exhaustive()
     }
 }

@@ -153,3 +153,32 @@ fn the_clock_gives_whole_ticks_and_caps_catching_up() {
     assert!(clock.advance(f32::NAN).is_err());
     assert_near(clock.fraction(), 0.25, 1e-3);
 }
+
+#[test]
+fn a_large_churned_world_comes_back_row_for_row() {
+    let (mut world, mut dice) = (World::new(), test_support::Dice::new(1));
+    let mut living: Vec<_> = (0..9000)
+        .map(|points| world.spawn((Health(points),)))
+        .collect();
+    for points in 0..3000 {
+        world
+            .despawn(living.swap_remove(dice.below(living.len())))
+            .unwrap();
+        if dice.chance(0.5) {
+            living.push(world.spawn((Health(points), Position::default())));
+        }
+    }
+    let rows = |world: &mut World| {
+        world
+            .query_mut::<(Entity, &Health)>()
+            .into_iter()
+            .map(|(e, health)| (e, *health))
+            .collect::<Vec<_>>()
+    };
+    let mut other = World::new();
+    schema()
+        .snapshot(&mut world, &())
+        .unwrap()
+        .restore(&mut other, &mut ());
+    assert!(rows(&mut other) == rows(&mut world) && hash(&other) == hash(&world));
+}
