@@ -40,7 +40,7 @@ pub(crate) fn not_negative_size(size: impl Into<Vec2>, what: &str) -> Vec2 {
 /// Normalises a finite vector that is not zero.
 #[inline]
 #[track_caller]
-pub fn unit(vector: Vec2, what: &str) -> Vec2 {
+pub(crate) fn unit(vector: Vec2, what: &str) -> Vec2 {
     let Some(unit) = try_unit(vector) else {
         panic!("{what} must be finite and not zero, not {vector}");
     };

@@ -66,7 +66,7 @@ pub use rollback::{Schema, Snapshot, SnapshotError};
 /// any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::{finite, finite_point, not_negative, try_unit, unit};
+    pub use crate::check::{finite, finite_point, not_negative, try_unit};
     pub use crate::components::heading_from_unit;
     pub use crate::error::check_dt;
     pub use crate::motion::motion_for_each_instruction_set;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ecs_motion::internal::declare_mover;
+use ecs_motion::internal::{check_dt, declare_mover};
 use hecs::World;
 use path_core::{NodeId, PathGraph, StateHash, StateHasher};
 
@@ -76,9 +76,7 @@ impl Traffic {
 
     /// Into how many ticks a step must be split, so that nobody moves more than a gap in one.
     fn count_ticks(&self, dt: f32) -> Result<u32, TrafficError> {
-        if !(dt.is_finite() && dt >= 0.0) {
-            return Err(TrafficError::BadDt { dt });
-        }
+        check_dt(dt).or(Err(TrafficError::BadDt { dt }))?;
         let speed: f32 = slower(self.survey.top_speed, self.network.top_speed);
         let least_gap: Milli = 2 * Milli::from(self.survey.least_radius) + self.network.clearance;
         // An inexact dt must not split a step of exactly one gap.
