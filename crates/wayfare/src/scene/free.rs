@@ -8,7 +8,7 @@ use spawn::{
 
 use super::document::{Item, Table};
 use super::values::radians;
-use super::{Stage, spawner};
+use super::{Stage, target};
 use crate::limits::MAX_NUMBER;
 
 const MOVE_KEYS: &[&str] = &[
@@ -176,7 +176,7 @@ pub(super) fn add_goal(
     } else {
         // The script wakes it once its target has spawned.
         goal.set_paused(true);
-        let target: crate::script::Target = spawner::target(&table, stage)?;
+        let target = target::read(&table, stage)?;
         stage.simulation.script.aim_at(id, target);
     }
     if table.flag("finish")? {

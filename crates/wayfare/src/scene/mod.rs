@@ -9,6 +9,7 @@ mod patrol;
 mod place;
 mod shapes;
 mod spawner;
+mod target;
 mod values;
 mod waves;
 

@@ -5,7 +5,7 @@ use ecs_motion::{Entity, Heading, Lifetime, Vec2};
 use spawn::{Profile, Source, SpawnerId, VarySpeed};
 
 use super::document::{Item, Table};
-use super::{Stage, drive, follow, free, patrol, place, waves};
+use super::{Stage, drive, follow, free, patrol, place, target, waves};
 use crate::limits::MAX_SPAWNERS;
 use crate::script::Target;
 
@@ -88,7 +88,7 @@ fn placed(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> Result<Profil
     let heading: Option<Heading> = table.read("heading", Item::angle)?.map(Heading::from_angle);
     let source: Source = match table.at_most_one(&["at", "emitter"])? {
         Some(("emitter", item)) => {
-            let target: Target = target(&item.table(&["spawner", "index"])?, stage)?;
+            let target: Target = target::read(&item.table(&["spawner", "index"])?, stage)?;
             let is_other: bool = target.spawner != SpawnerId::named(name);
             item.ensure(is_other, "a spawner cannot be its own emitter")?;
             stage.simulation.script.emit_from(name, target, heading);
@@ -103,13 +103,4 @@ fn placed(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> Result<Profil
         Profile::new((heading,)).with_source(source.with_heading(heading.vector()));
     let placer = |item: &Item<'_>| place::read(item, stage);
     table.apply(profile, "place", placer, Profile::with_placer)
-}
-
-/// The entity that a table's `spawner` and `index` keys name.
-pub(super) fn target(table: &Table<'_>, stage: &Stage<'_>) -> Result<Target> {
-    let name: &Item<'_> = table.need("spawner")?;
-    Ok(Target {
-        spawner: *name.find(name.text()?, "spawner", &stage.spawners)?,
-        index: u64::from(table.read("index", |item| item.count(0))?.unwrap_or(0)),
-    })
 }
