@@ -8,16 +8,19 @@ pub use allocations::{CountingAllocator, allocations_in};
 pub use dice::Dice;
 pub use spacing::{Body, Spacing};
 
-/// Runs the examples in the README and the manual.
+/// Runs the examples in the README and the manual. They run in this crate's folder, beside `levels/`.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/engines.md")]
 #[doc = include_str!("../../../docs/followers.md")]
+#[doc = include_str!("../../../docs/graphs.md")]
+#[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/motion.md")]
 #[doc = include_str!("../../../docs/paths.md")]
 #[doc = include_str!("../../../docs/patrols.md")]
 #[doc = include_str!("../../../docs/rollback.md")]
 #[doc = include_str!("../../../docs/spawning.md")]
+#[doc = include_str!("../../../docs/traffic.md")]
 struct Manual;
 
 /// Asserts that two numbers differ by at most `tolerance`.
