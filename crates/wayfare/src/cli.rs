@@ -55,9 +55,12 @@ pub(crate) struct RunArgs {
     /// Print the summary as one JSON object
     #[arg(long)]
     pub(crate) json: bool,
-    /// Write each entity's position and heading at each tick
+    /// Write each entity's position and heading at each tick; - for standard output
     #[arg(long, value_name = "OUT.csv")]
     pub(crate) trace: Option<PathBuf>,
+    /// Write every event, in order of time; - for standard output
+    #[arg(long, value_name = "OUT.csv")]
+    pub(crate) events: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -2,8 +2,10 @@
 
 mod builtin;
 mod cli;
+mod events;
 #[cfg(test)]
 mod golden;
+mod journal;
 mod level;
 mod limits;
 mod load;
@@ -13,6 +15,7 @@ mod render;
 mod run;
 mod scene;
 mod script;
+mod sheet;
 mod simulation;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod town;

@@ -1,7 +1,8 @@
 //! Standard output, warnings, the progress bar and output files.
 
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::{Builder, NamedTempFile};
@@ -13,6 +14,12 @@ pub(crate) fn print(text: &str) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
+}
+
+/// Prints a result to standard error, for when standard output carries data.
+pub(crate) fn print_aside(text: &str) {
+    // The data is written, so a summary that nobody can read is no reason to fail.
+    let _ = io::stderr().write_all(text.as_bytes());
 }
 
 /// Prints warnings to standard error.
@@ -55,26 +62,67 @@ pub(crate) fn write_file<T>(
     file: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
-    let failure = || format!("{}: cannot write the file", file.display());
-    ensure!(
-        file.is_file() || !file.exists(),
-        "{}: it is a folder or a device",
-        failure()
-    );
-    // `File::create_new` gives the usual permissions, where a temporary file's own are private.
-    let draft: NamedTempFile = Builder::new()
-        .prefix(".wayfare-")
-        .make_in(file.parent().unwrap_or(Path::new(".")), |name: &Path| {
-            std::fs::File::create_new(name)
-        })
-        .with_context(failure)?;
-    let mut writer: BufWriter<&std::fs::File> = BufWriter::new(draft.as_file());
-    let value: T = fill(&mut writer)?;
-    writer.flush().with_context(failure)?;
+    let draft = Draft::beside(file)?;
+    let mut writer = BufWriter::new(draft.file());
+    let value = fill(&mut writer)?;
+    writer.flush().with_context(|| cannot_write(file))?;
     drop(writer);
-    draft
-        .persist(file)
-        .map_err(io::Error::from)
-        .with_context(failure)?;
+    draft.commit()?;
     Ok(value)
+}
+
+/// A file that is being written beside its place. Dropped, it leaves nothing behind.
+pub(crate) struct Draft {
+    temporary: NamedTempFile,
+    place: PathBuf,
+}
+
+impl Draft {
+    pub(crate) fn beside(place: &Path) -> Result<Self> {
+        ensure!(
+            place.is_file() || !place.exists(),
+            "{}: it is a folder or a device",
+            cannot_write(place)
+        );
+        // `File::create_new` gives the usual permissions, where a temporary file's own are private.
+        let temporary = Builder::new()
+            .prefix(".wayfare-")
+            .make_in(place.parent().unwrap_or(Path::new(".")), |name| {
+                File::create_new(name)
+            })
+            .with_context(|| cannot_write(place))?;
+        Ok(Self {
+            temporary,
+            place: place.to_owned(),
+        })
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        self.temporary.as_file()
+    }
+
+    /// Replaces whatever is in its place.
+    pub(crate) fn commit(self) -> Result<()> {
+        self.temporary
+            .persist(&self.place)
+            .map_err(io::Error::from)
+            .with_context(|| cannot_write(&self.place))?;
+        Ok(())
+    }
+}
+
+/// The start of an error about an output file.
+pub(crate) fn cannot_write(file: &Path) -> String {
+    format!("{}: cannot write the file", file.display())
+}
+
+/// Whether two names lead to one file, which need not exist yet.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let resolve = |file: &Path| {
+        file.canonicalize().ok().or_else(|| {
+            let file = std::path::absolute(file).ok()?;
+            Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
+        })
+    };
+    a == b || resolve(a).is_some_and(|a| Some(a) == resolve(b))
 }

@@ -1,15 +1,18 @@
 //! `wayfare run`: steps a simulation to its end, and reports on it.
 
+use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use crate::cli::RunArgs;
-use crate::output::ProgressBar;
+use crate::cli::{Misuse, RunArgs};
+use crate::sheet::{Sheet, is_stdout};
 use crate::simulation::Simulation;
-use crate::trace::Trace;
-use crate::{load, output};
+use crate::{events, load, output, trace};
+
+/// Writes one tick's rows.
+type Record = fn(&Simulation, &mut Sheet) -> Result<()>;
 
 /// What the steps cost, without loading, tracing and hashing.
 #[derive(Default)]
@@ -20,38 +23,76 @@ struct Cost {
 }
 
 pub(crate) fn run(args: &RunArgs) -> Result<()> {
-    let mut simulation: Simulation = load::load(&args.input)?;
-    let cost: Cost = match &args.trace {
-        Some(file) => output::write_file(file, |writer| {
-            let mut trace: Trace<'_> = Trace::new(file, writer)?;
-            let cost: Cost = play(&mut simulation, |now: &Simulation| trace.record(now))?;
-            trace.finish()?;
-            Ok(cost)
-        })?,
-        None => play(&mut simulation, |_: &Simulation| Ok(()))?,
-    };
-    output::print(&if args.json {
+    check_outputs(args)?;
+    let streams = args
+        .trace
+        .iter()
+        .chain(&args.events)
+        .any(|out| is_stdout(out));
+    let mut simulation = load::load(&args.input)?;
+    let mut sheets: Vec<(Sheet, Record)> = Vec::new();
+    if let Some(out) = &args.trace {
+        sheets.push((Sheet::create(out, trace::COLUMNS)?, trace::record));
+    }
+    if let Some(out) = &args.events {
+        sheets.push((Sheet::create(out, events::COLUMNS)?, events::record));
+    }
+    // A bar would draw over rows on the same terminal.
+    let with_bar = !(streams && io::stdout().is_terminal());
+    let cost = play(&mut simulation, with_bar, |now| {
+        let mut open = sheets.iter_mut().filter(|(sheet, _)| sheet.is_open());
+        open.try_for_each(|(sheet, record)| record(now, sheet))
+    })?;
+    let summary = if args.json {
         format!("{}\n", as_json(&simulation, &cost)?)
     } else {
         as_text(&simulation, &cost)
-    })
+    };
+    // No file is replaced until all are whole.
+    sheets.iter_mut().try_for_each(|(sheet, _)| sheet.close())?;
+    sheets
+        .into_iter()
+        .try_for_each(|(sheet, _)| sheet.commit())?;
+    if streams {
+        output::print_aside(&summary);
+        return Ok(());
+    }
+    output::print(&summary)
+}
+
+/// Refuses two outputs in one place.
+fn check_outputs(args: &RunArgs) -> Result<()> {
+    let (Some(trace), Some(events)) = (&args.trace, &args.events) else {
+        return Ok(());
+    };
+    let place = match (is_stdout(trace), is_stdout(events)) {
+        (true, true) => "standard output".to_owned(),
+        (false, false) if output::is_same_file(trace, events) => trace.display().to_string(),
+        _ => return Ok(()),
+    };
+    bail!(Misuse(format!(
+        "--trace and --events cannot both go to {place}; give one of them another file"
+    )))
 }
 
 /// Runs to the end, and shows `watch` every tick from 0.
 fn play(
     simulation: &mut Simulation,
+    with_bar: bool,
     mut watch: impl FnMut(&Simulation) -> Result<()>,
 ) -> Result<Cost> {
-    let bar: ProgressBar = output::progress_bar(simulation.ticks);
-    let mut cost: Cost = Cost::default();
+    let bar = with_bar.then(|| output::progress_bar(simulation.ticks));
+    let mut cost = Cost::default();
     watch(simulation)?;
     while simulation.tick < simulation.ticks {
         cost.entity_ticks += simulation.alive();
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         simulation.step()?;
         cost.time += start.elapsed();
         watch(simulation)?;
-        bar.inc(1);
+        if let Some(bar) = &bar {
+            bar.inc(1);
+        }
     }
     Ok(cost)
 }
@@ -71,7 +112,7 @@ fn as_json(simulation: &Simulation, cost: &Cost) -> Result<Value> {
 }
 
 fn as_text(simulation: &Simulation, cost: &Cost) -> String {
-    let mut text: String = format!(
+    let mut text = format!(
         "{}: {} ticks at {} a second\nspawned {}, finished {}, alive {}, pending {}\n",
         simulation.title,
         simulation.tick,
@@ -82,10 +123,10 @@ fn as_text(simulation: &Simulation, cost: &Cost) -> String {
         simulation.pending(),
     );
     if simulation.tick > 0 {
-        let per_tick: Duration = cost.time.div_f64(simulation.tick as f64);
+        let per_tick = cost.time.div_f64(simulation.tick as f64);
         text += &format!("{per_tick:.2?} per tick");
         if cost.entity_ticks > 0 {
-            let each: f64 = cost.time.as_nanos() as f64 / cost.entity_ticks as f64;
+            let each = cost.time.as_nanos() as f64 / cost.entity_ticks as f64;
             text += &format!(", {each:.2} ns per entity");
         }
         text.push('\n');

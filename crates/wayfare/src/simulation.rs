@@ -1,12 +1,13 @@
 //! The game loop that every subcommand shares.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use ecs_motion::{Entity, EventKind, Motion, PathSet, Schema, World};
 use ecs_traffic::{Traffic, TrafficEventKind};
 use spawn::{Registry, Spawned, Spawner, SpawnerId};
 
+use crate::journal::Journal;
 use crate::limits::MAX_ENTITIES;
 use crate::script::Script;
 
@@ -21,6 +22,9 @@ pub(crate) struct Simulation {
     pub(crate) traffic: Option<Traffic>,
     pub(crate) motion: Motion,
     pub(crate) script: Script,
+    pub(crate) journal: Journal,
+    /// Each fixed block's place in the scene's list.
+    pub(crate) blocks: BTreeMap<Entity, u32>,
     /// Whether it has read a map, on which +y is north.
     pub(crate) has_map: bool,
     /// Steps a second.
@@ -45,6 +49,8 @@ impl Simulation {
             traffic: None,
             motion: Motion::new(),
             script: Script::default(),
+            journal: Journal::default(),
+            blocks: BTreeMap::new(),
             tick_rate,
             ticks,
             tick: 0,
@@ -61,11 +67,17 @@ impl Simulation {
     /// Goes on to the next tick.
     pub(crate) fn step(&mut self) -> Result<()> {
         self.tick += 1;
-        self.frame((1.0 / self.tick_rate) as f32)
+        self.frame(self.dt())
             .with_context(|| format!("{}: tick {}", self.file, self.tick))
     }
 
+    /// The length of a step in seconds, as the systems get it.
+    pub(crate) fn dt(&self) -> f32 {
+        (1.0 / self.tick_rate) as f32
+    }
+
     fn frame(&mut self, dt: f32) -> Result<()> {
+        self.journal.clear();
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
             // The middle of the step, so that no rounding moves a switch that falls on a tick.
@@ -93,6 +105,7 @@ impl Simulation {
             world.len() <= MAX_ENTITIES,
             "past the limit of {MAX_ENTITIES} entities alive at once"
         );
+        self.journal.note_spawns(&self.registry, self.dt() - dt);
         Ok(())
     }
 
@@ -106,12 +119,14 @@ impl Simulation {
                 _ => false,
             };
             // An entity can finish and expire in one tick, and counts once.
-            self.finished += u64::from(finishes && self.world.despawn(event.entity).is_ok());
+            self.finished +=
+                u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
         }
         for event in self.traffic.iter().flat_map(Traffic::events) {
             let finishes: bool = event.kind == TrafficEventKind::Arrived
                 && !is_among(&script.hold_at_end, &self.world, event.entity);
-            self.finished += u64::from(finishes && self.world.despawn(event.entity).is_ok());
+            self.finished +=
+                u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
         }
     }
 

@@ -106,12 +106,13 @@ pub(crate) fn simulation(
         let ids: Vec<PathId> = shapes::named_path(&item, &mut stage)?;
         stage.paths.insert(name.to_owned(), ids);
     }
-    for item in scene.list("blocks")? {
+    for (index, item) in (0..).zip(scene.list("blocks")?) {
         let block: Table<'_> = item.table(&["center", "size"])?;
-        stage.simulation.world.spawn((
+        let entity = stage.simulation.world.spawn((
             Position(block.need("center")?.point()?),
             Block::new(block.need("size")?.size()?),
         ));
+        stage.simulation.blocks.insert(entity, index);
     }
     let spawners: Vec<Table<'_>> = spawner::declare(&scene.list("spawners")?, &mut stage)?;
     if let Some(item) = scene.get("network") {
