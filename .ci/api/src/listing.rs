@@ -17,6 +17,7 @@ const AUTO_TRAITS: [&str; 5] = ["Send", "Sync", "Unpin", "UnwindSafe", "RefUnwin
 pub(crate) fn of(json: &str) -> Result<BTreeSet<String>> {
     let mut krate = read(json).with_context(|| json.to_owned())?;
     forget_modules(&mut krate);
+    forget_private_tuples(&mut krate);
     let file = NamedTempFile::new()?;
     fs::write(&file, serde_json::to_vec(&krate)?)?;
     let api = public_api::Builder::from_rustdoc_json(file.path())
@@ -50,6 +51,22 @@ fn forget_modules(krate: &mut Crate) {
     for summary in krate.paths.values_mut() {
         if summary.path.len() > 2 {
             summary.path.drain(1..summary.path.len() - 1);
+        }
+    }
+}
+
+/// No user can tell whether a struct's private fields have names, or how many there are.
+fn forget_private_tuples(krate: &mut Crate) {
+    for item in krate.index.values_mut() {
+        if let ItemEnum::Struct(body) = &mut item.inner
+            && let StructKind::Tuple(fields) = &body.kind
+            && !fields.is_empty()
+            && fields.iter().all(Option::is_none)
+        {
+            body.kind = StructKind::Plain {
+                fields: Vec::new(),
+                has_stripped_fields: true,
+            };
         }
     }
 }

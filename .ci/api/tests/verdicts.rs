@@ -117,6 +117,7 @@ fn additions_and_private_changes_pass() {
         ("Finished", "Finished, Custom { code: u32 }"),
         ("fn place", "fn count(&self) {} fn place"),
         ("std::rc::Rc<u8>", "u8"),
+        ("(std::rc::Rc<u8>);", "{ a: u8, b: u8 }"),
         ("pub fn helper() {}", ""),
     ] {
         assert_eq!(trial.complaint(old, new), None, "{old} to {new}");
