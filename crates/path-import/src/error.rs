@@ -134,7 +134,7 @@ impl ImportError {
         self
     }
 
-    /// Names the file, unless the error came from a template or level part.
+    /// Names the file, unless the error came from a file that the level names.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         self.file.get_or_insert_with(|| file.to_owned());
         self

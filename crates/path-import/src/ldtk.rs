@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::draft::Draft;
 use crate::error::quote;
 use crate::level::{Labels, Properties};
-use crate::parts::{Part, Parts};
+use crate::linked_files::{LinkedFile, LinkedFiles};
 use crate::{ImportError, Level, json};
 
 /// A project, a world or a level. They nest in that order, and a file may hold a project or a level.
@@ -79,7 +79,7 @@ struct Cell {
 
 struct Reader<'a> {
     draft: Draft,
-    parts: Parts<'a>,
+    files: LinkedFiles<'a>,
     /// The names of the world, level and layer being read.
     layers: Vec<Arc<str>>,
 }
@@ -88,7 +88,7 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
     let root: Area = json::parse(text, "LDtk project")?;
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
-        parts: Parts::new(file, text),
+        files: LinkedFiles::new(file, text),
         layers: Vec::new(),
     };
     // A level file does not say what its world's layout is, but a linear one puts it at -1, -1.
@@ -121,8 +121,8 @@ impl Reader<'_> {
     }
 
     fn level_file(&mut self, name: &str, origin: DVec2) -> Result<(), ImportError> {
-        match self.parts.open(name, &["ldtkl", "json"])? {
-            Part::Found { file, text } => json::parse(&text, "LDtk level")
+        match self.files.open(name, &["ldtkl", "json"])? {
+            LinkedFile::Found { file, text } => json::parse(&text, "LDtk level")
                 .and_then(|level: Area| {
                     level
                         .layer_instances
@@ -130,7 +130,7 @@ impl Reader<'_> {
                 })
                 .and_then(|layers: Vec<Layer>| self.level(&layers, origin))
                 .map_err(|error: ImportError| error.in_file(&file)),
-            Part::Missing(reason) => Err(ImportError::malformed(format!(
+            LinkedFile::Missing(reason) => Err(ImportError::malformed(format!(
                 "the level file {} is missing: {reason}",
                 quote(name)
             ))),

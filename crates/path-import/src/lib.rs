@@ -32,6 +32,7 @@
 mod csv;
 mod draft;
 mod error;
+mod file_text;
 mod format;
 #[cfg(feature = "geojson")]
 mod geojson;
@@ -42,7 +43,7 @@ mod ldtk;
 mod level;
 mod limits;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
-mod parts;
+mod linked_files;
 mod property;
 mod read;
 mod roads;

@@ -9,7 +9,7 @@ pub(crate) struct Limit {
     pub(crate) most: usize,
 }
 
-/// The size of a level file, with its templates and level parts.
+/// The size of a level file, with its templates and level files.
 pub(crate) const BYTES: Limit = Limit::new("bytes", 128 << 20);
 /// The waypoints of all paths together.
 pub(crate) const WAYPOINTS: Limit = Limit::new("waypoints", path_core::MAX_WAYPOINTS);

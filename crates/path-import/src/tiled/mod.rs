@@ -14,13 +14,13 @@ use path_core::glam::DVec2;
 use crate::draft::Draft;
 use crate::error::quote;
 use crate::level::{Labels, Properties};
-use crate::parts::{Part, Parts};
+use crate::linked_files::{LinkedFile, LinkedFiles};
 use crate::{ImportError, Level, json};
 use model::{Layer, Map, Object, Point, Template};
 
 struct Reader<'a> {
     draft: Draft,
-    parts: Parts<'a>,
+    files: LinkedFiles<'a>,
     /// Each template by its name. A missing one is an empty object.
     templates: BTreeMap<String, Rc<Object>>,
     /// The names of the layer being read and of its groups.
@@ -35,7 +35,7 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
     };
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
-        parts: Parts::new(file, text),
+        files: LinkedFiles::new(file, text),
         templates: BTreeMap::new(),
         layers: Vec::new(),
     };
@@ -109,8 +109,8 @@ impl Reader<'_> {
         if let Some(known) = self.templates.get(name) {
             return Ok(Rc::clone(known));
         }
-        let object: Rc<Object> = match self.parts.open(name, &["tx", "tj", "json", "xml"])? {
-            Part::Found { file, text } => {
+        let object: Rc<Object> = match self.files.open(name, &["tx", "tj", "json", "xml"])? {
+            LinkedFile::Found { file, text } => {
                 let template: Result<Template, ImportError> = if is_xml(&text) {
                     tmx::template(&text)
                 } else {
@@ -122,7 +122,7 @@ impl Reader<'_> {
                         .object,
                 )
             }
-            Part::Missing(reason) => {
+            LinkedFile::Missing(reason) => {
                 let name: String = quote(name);
                 self.draft.warn(format!(
                     "template {name} is missing, so its shape and properties are left out: {reason}"

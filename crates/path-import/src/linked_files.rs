@@ -1,27 +1,28 @@
-//! The only way in which a level opens other files: its templates and level parts.
+//! The only way in which a level opens other files: its templates and level files.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::read::{decode, load};
+use crate::file_text::{decode, load};
 use crate::{ImportError, limits};
 
-pub(crate) struct Parts<'a> {
+/// Opens the files that a level names, within one limit on their size.
+pub(crate) struct LinkedFiles<'a> {
     level: Option<&'a Path>,
     /// The size of all that was read so far.
     bytes: usize,
 }
 
-pub(crate) enum Part {
+pub(crate) enum LinkedFile {
     Found {
         file: PathBuf,
         text: String,
     },
-    /// Why the part was not opened.
+    /// Why the file was not opened.
     Missing(String),
 }
 
-impl<'a> Parts<'a> {
+impl<'a> LinkedFiles<'a> {
     pub(crate) fn new(level: Option<&'a Path>, text: &str) -> Self {
         Self {
             level,
@@ -30,16 +31,20 @@ impl<'a> Parts<'a> {
     }
 
     /// Opens a regular file that has one of the extensions, and a name relative to the level.
-    pub(crate) fn open(&mut self, name: &str, extensions: &[&str]) -> Result<Part, ImportError> {
+    pub(crate) fn open(
+        &mut self,
+        name: &str,
+        extensions: &[&str],
+    ) -> Result<LinkedFile, ImportError> {
         let file: PathBuf = match self.locate(name, extensions) {
             Ok(file) => file,
-            Err(reason) => return Ok(Part::Missing(reason)),
+            Err(reason) => return Ok(LinkedFile::Missing(reason)),
         };
         let bytes: Vec<u8> = load(&file).map_err(|error: ImportError| error.in_file(&file))?;
         self.bytes += bytes.len();
         limits::BYTES.check(self.bytes)?;
         let text: String = decode(&bytes).into_owned();
-        Ok(Part::Found { file, text })
+        Ok(LinkedFile::Found { file, text })
     }
 
     fn locate(&self, name: &str, extensions: &[&str]) -> Result<PathBuf, String> {
