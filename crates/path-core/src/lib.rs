@@ -17,13 +17,13 @@
 mod bounds;
 mod curve;
 mod error;
+mod free_ranges;
 mod graph;
 mod hash;
 mod math;
 mod nearest;
 mod path;
 mod pieces;
-mod rooms;
 mod set;
 mod spans;
 mod tree;

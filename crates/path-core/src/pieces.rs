@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use glam::{DVec2, Vec2};
 
-use crate::rooms::{Rooms, write};
+use crate::free_ranges::{FreeRanges, write};
 use crate::{Path, PathSet};
 
 /// An f32 distance within a piece of this length keeps a speed of 0.05 within 1% at 60 Hz.
@@ -107,16 +107,16 @@ pub struct Pieces {
     distances: Vec<f64>,
     marks: Vec<Mark>,
     owners: Vec<u32>,
-    rooms: Rooms,
+    free: FreeRanges,
 }
 
 impl Pieces {
     pub(crate) fn has_room_for(&self, cut: &Cut) -> bool {
-        self.rooms.end() + cut.size() <= MOST_POINTS
+        self.free.end() + cut.size() <= MOST_POINTS
     }
 
     pub(crate) fn insert(&mut self, cut: &Cut, owner: u32) -> Range<usize> {
-        let room: Range<usize> = self.rooms.take(cut.size());
+        let range: Range<usize> = self.free.take(cut.size());
         let points: Vec<[f32; 2]> = mirrored(&cut.points, Vec2::NAN)
             .iter()
             .map(Vec2::to_array)
@@ -125,32 +125,32 @@ impl Pieces {
         let (lines, lengths): (Vec<Line>, Vec<f32>) = (points.iter().zip(ends))
             .map(|(&start, &end)| measure(start, end))
             .unzip();
-        let padded: usize = self.rooms.end().next_power_of_two();
+        let padded: usize = self.free.end().next_power_of_two();
         if padded > self.lines.len() {
             self.lines.resize(padded, [f32::NAN; 4]);
             self.points.resize(padded + 1, [f32::NAN; 2]);
         }
 
-        write(&mut self.points, room.start, &points);
-        write(&mut self.lines, room.start, &lines);
-        write(&mut self.lengths, room.start, &lengths);
+        write(&mut self.points, range.start, &points);
+        write(&mut self.lines, range.start, &lines);
+        write(&mut self.lengths, range.start, &lengths);
         write(
             &mut self.distances,
-            room.start,
+            range.start,
             &mirrored(&cut.distances, 0.0),
         );
         write(
             &mut self.marks,
-            room.start,
+            range.start,
             &mirrored(&cut.marks, Mark::default()),
         );
-        write(&mut self.owners, room.start, &vec![owner; room.len()]);
-        room
+        write(&mut self.owners, range.start, &vec![owner; range.len()]);
+        range
     }
 
-    pub(crate) fn remove(&mut self, room: Range<usize>) {
-        self.owners[room.clone()].fill(u32::MAX);
-        self.rooms.give_back(room);
+    pub(crate) fn remove(&mut self, range: Range<usize>) {
+        self.owners[range.clone()].fill(u32::MAX);
+        self.free.give_back(range);
     }
 
     /// Where each piece starts. It has one entry more than [`lines`](Self::lines), if that has any.

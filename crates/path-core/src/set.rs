@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::error::collect_points;
+use crate::free_ranges::{FreeRanges, write};
 use crate::pieces::{Cut, Pieces};
-use crate::rooms::{Rooms, write};
 use crate::{Bounds, MAX_LENGTH, Path, PathError, StateHash, StateHasher, impl_state_hash, tree};
 
 /// Names a path in a [`PathSet`]. Once the path is removed, the id never names another in that set.
@@ -51,8 +51,8 @@ pub(crate) struct Buffers {
     pub(crate) boxes: Vec<Bounds>,
     pub(crate) pieces: Pieces,
     free_slots: Vec<u32>,
-    vertex_rooms: Rooms,
-    box_rooms: Rooms,
+    free_vertices: FreeRanges,
+    free_boxes: FreeRanges,
 }
 
 /// Owns paths, in buffers that they all share. Paths can be added and removed while a game runs.
@@ -114,8 +114,8 @@ impl PathSet {
         let entry: Entry = Entry {
             id,
             closed,
-            vertices: buffers.vertex_rooms.take(vertices.len()),
-            boxes: buffers.box_rooms.take(boxes.len()),
+            vertices: buffers.free_vertices.take(vertices.len()),
+            boxes: buffers.free_boxes.take(boxes.len()),
             pieces: buffers.pieces.insert(&cut, slot),
             digest: StateHasher::hash(vertices),
         };
@@ -132,8 +132,8 @@ impl PathSet {
             return false;
         };
         let buffers: &mut Buffers = Arc::make_mut(&mut self.buffers);
-        buffers.vertex_rooms.give_back(entry.vertices);
-        buffers.box_rooms.give_back(entry.boxes);
+        buffers.free_vertices.give_back(entry.vertices);
+        buffers.free_boxes.give_back(entry.boxes);
         buffers.pieces.remove(entry.pieces);
         buffers.entries[id.slot as usize] = None;
         buffers.free_slots.push(id.slot);

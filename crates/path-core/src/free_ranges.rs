@@ -4,13 +4,13 @@ use std::ops::Range;
 
 /// Which ranges of a buffer are free. That follows from the ranges in use, whatever their history.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Rooms {
+pub(crate) struct FreeRanges {
     /// Sorted, and never touching each other or `end`.
     holes: Vec<Range<usize>>,
     end: usize,
 }
 
-impl Rooms {
+impl FreeRanges {
     /// Where the last range in use ends.
     pub(crate) fn end(&self) -> usize {
         self.end
@@ -30,19 +30,19 @@ impl Rooms {
         start..start + size
     }
 
-    pub(crate) fn give_back(&mut self, mut room: Range<usize>) {
-        let mut index: usize = self.holes.partition_point(|hole| hole.start < room.start);
-        if index < self.holes.len() && self.holes[index].start == room.end {
-            room.end = self.holes.remove(index).end;
+    pub(crate) fn give_back(&mut self, mut range: Range<usize>) {
+        let mut index: usize = self.holes.partition_point(|hole| hole.start < range.start);
+        if index < self.holes.len() && self.holes[index].start == range.end {
+            range.end = self.holes.remove(index).end;
         }
-        if index > 0 && self.holes[index - 1].end == room.start {
+        if index > 0 && self.holes[index - 1].end == range.start {
             index -= 1;
-            room.start = self.holes.remove(index).start;
+            range.start = self.holes.remove(index).start;
         }
-        if room.end == self.end {
-            self.end = room.start;
+        if range.end == self.end {
+            self.end = range.start;
         } else {
-            self.holes.insert(index, room);
+            self.holes.insert(index, range);
         }
     }
 }
