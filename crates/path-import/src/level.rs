@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use path_core::{PathError, PathId, PathSet, Vec2};
 
-use crate::{ImportError, Property, RoadNetwork};
+use crate::Property;
 
 pub(crate) type Properties = BTreeMap<String, Property>;
 
@@ -29,15 +29,6 @@ impl Level {
         self.paths
             .iter()
             .filter(move |path: &&LevelPath| path.labels.matches(text))
-    }
-
-    /// Joins all the paths into a network, and adds its roads to the set.
-    /// [`RoadNetwork::new`] does so for a selection.
-    ///
-    /// # Errors
-    /// As for [`RoadNetwork::new`].
-    pub fn road_network(&self, paths: &mut PathSet) -> Result<RoadNetwork<'_>, ImportError> {
-        RoadNetwork::new(&self.paths, 0.0, paths)
     }
 
     /// What was passed over or assumed. Show these to whoever made the file.

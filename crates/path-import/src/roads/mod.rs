@@ -11,7 +11,7 @@ use path_core::{
 use crate::draft::bad_path;
 use crate::error::quote;
 use crate::warnings::Warnings;
-use crate::{ErrorKind, ImportError, LevelPath};
+use crate::{ErrorKind, ImportError, Level, LevelPath};
 use tags::Direction;
 
 /// A level's paths as a [`PathGraph`], split wherever they share a waypoint.
@@ -118,6 +118,17 @@ impl<'a> RoadNetwork<'a> {
     /// The roads that were left out, and the tags that were not understood.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+}
+
+impl Level {
+    /// Joins all the paths into a network, and adds its roads to the set.
+    /// [`RoadNetwork::new`] does so for a selection.
+    ///
+    /// # Errors
+    /// As for [`RoadNetwork::new`].
+    pub fn road_network(&self, paths: &mut PathSet) -> Result<RoadNetwork<'_>, ImportError> {
+        RoadNetwork::new(&self.paths, 0.0, paths)
     }
 }
 

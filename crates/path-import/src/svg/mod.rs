@@ -1,5 +1,6 @@
 //! Reads the paths, lines, polylines and polygons that an SVG file draws.
 
+mod element;
 mod outline;
 mod space;
 mod style;
@@ -15,12 +16,11 @@ use crate::draft::{Draft, bad_path};
 use crate::error::quote;
 use crate::level::{Labels, Properties};
 use crate::{ImportError, Level, Property, limits, xml};
+use element::{attribute, kind, name};
 use space::Space;
 use style::{Style, Styles};
 
-const SVG: &str = "http://www.w3.org/2000/svg";
 const XLINK: &str = "http://www.w3.org/1999/xlink";
-const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
 
 const SHAPES: [&str; 4] = ["path", "line", "polyline", "polygon"];
 /// Attributes that become something other than a property.
@@ -82,34 +82,6 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
     reader
         .draft
         .finish("a path, line, polyline or polygon; convert rectangles, circles and text to paths")
-}
-
-/// The element's name, unless it belongs to another language than SVG.
-fn kind<'a>(node: Node<'a, 'a>) -> &'a str {
-    match node.tag_name().namespace() {
-        None | Some(SVG) => node.tag_name().name(),
-        Some(_) => "",
-    }
-}
-
-/// An attribute of SVG's own. [`Node::attribute`] would also take `serif:id` for `id`.
-fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    node.attributes()
-        .find(|found: &Attribute<'_, '_>| found.name() == name && found.namespace().is_none())
-        .map(|found: Attribute<'a, '_>| found.value())
-}
-
-/// The name shown in Inkscape, Illustrator or Affinity, or else the title.
-fn name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
-    node.attribute((INKSCAPE, "label"))
-        .or(attribute(node, "data-name"))
-        .or(node.attribute(("http://www.serif.com/", "id")))
-        .or_else(|| {
-            node.first_element_child()
-                .filter(|child: &Node<'_, '_>| kind(*child) == "title")?
-                .text()
-        })
-        .map(str::trim)
 }
 
 impl<'a> Reader<'a> {

@@ -4,7 +4,7 @@ use kurbo::{Arc, BezPath, Point, SvgArc, Vec2};
 use roxmltree::Node;
 use svgtypes::{NumberListParser, PathParser, PathSegment};
 
-use super::attribute;
+use super::element::attribute;
 use super::space::Space;
 use crate::xml::bad_attribute;
 use crate::{ImportError, limits};

@@ -4,7 +4,7 @@ use kurbo::{Affine, Vec2};
 use roxmltree::Node;
 use svgtypes::{Align, AspectRatio, Length, LengthUnit, Transform, TransformOrigin, ViewBox};
 
-use super::attribute;
+use super::element::attribute;
 use super::style::Style;
 use crate::ImportError;
 use crate::xml::bad_attribute;

@@ -7,7 +7,7 @@ use simplecss::{
     AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, Rule, StyleSheet,
 };
 
-use super::attribute;
+use super::element::attribute;
 use crate::{ImportError, limits};
 
 const PROPERTIES: [&str; 4] = ["display", "transform", "transform-origin", "transform-box"];
