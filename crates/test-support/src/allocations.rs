@@ -1,10 +1,11 @@
-//! An allocator that counts, for the tests that a warm step allocates nothing.
+//! An allocator that counts, for the tests of how often and how much something allocates.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
     static COUNT: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<u64> = const { Cell::new(0) };
 }
 
 /// The system allocator, with a count for each thread. Install it with `#[global_allocator]`.
@@ -16,6 +17,7 @@ pub struct CountingAllocator;
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         COUNT.set(COUNT.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as u64);
         // SAFETY: the caller upholds the contract of `alloc`.
         unsafe { System.alloc(layout) }
     }
@@ -37,4 +39,18 @@ pub fn allocations_in(work: impl FnOnce()) -> usize {
     assert!(before > probe, "CountingAllocator is not installed");
     work();
     COUNT.get() - before
+}
+
+/// How many bytes this thread allocates during `work`, whether or not it frees them again.
+///
+/// # Panics
+/// As [`allocations_in`] does.
+pub fn bytes_allocated_in(work: impl FnOnce()) -> u64 {
+    let mut bytes = 0;
+    allocations_in(|| {
+        let before = BYTES.get();
+        work();
+        bytes = BYTES.get() - before;
+    });
+    bytes
 }

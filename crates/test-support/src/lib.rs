@@ -4,7 +4,7 @@ mod allocations;
 mod dice;
 mod spacing;
 
-pub use allocations::{CountingAllocator, allocations_in};
+pub use allocations::{CountingAllocator, allocations_in, bytes_allocated_in};
 pub use dice::Dice;
 pub use spacing::{Body, Spacing};
 
