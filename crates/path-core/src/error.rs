@@ -51,13 +51,16 @@ pub enum PathError {
         /// The tolerance given.
         tolerance: f32,
     },
-    /// The set's buffers cannot take another path of this size.
-    #[error("the path set is full")]
+    /// The set's buffers cannot take another path of this size. A segment takes the room of one
+    /// piece for each 256 units of its length.
+    #[error(
+        "the path set is full: it holds about 67 million pieces, and a segment takes one for each 256 units of its length"
+    )]
     SetFull,
 }
 
 /// Checks the point that is to become waypoint `index`.
-pub(crate) fn check_point(point: Vec2, index: usize) -> Result<(), PathError> {
+pub fn check_point(point: Vec2, index: usize) -> Result<(), PathError> {
     if index >= MAX_WAYPOINTS {
         Err(PathError::TooManyPoints)
     } else if !point.is_finite() {

@@ -47,9 +47,11 @@ impl FreeRanges {
     }
 }
 
-/// Copies `values` into `buffer` from `start` on, where `start` is at most the buffer's length.
-pub(crate) fn write<T: Copy>(buffer: &mut Vec<T>, start: usize, values: &[T]) {
-    let (inside, beyond): (&[T], &[T]) = values.split_at(values.len().min(buffer.len() - start));
-    buffer[start..start + inside.len()].copy_from_slice(inside);
-    buffer.extend_from_slice(beyond);
+/// Puts `values` into `buffer` from `start` on, where `start` is at most the buffer's length.
+pub(crate) fn write<T>(buffer: &mut Vec<T>, start: usize, values: impl IntoIterator<Item = T>) {
+    let mut values = values.into_iter();
+    for (place, value) in buffer[start..].iter_mut().zip(&mut values) {
+        *place = value;
+    }
+    buffer.extend(values);
 }

@@ -43,7 +43,8 @@ pub use spans::Span;
 /// any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::error::check_point;
     pub use crate::graph::Groups;
     pub use crate::math::{atan2, pow, sin_cos};
-    pub use crate::pieces::{Line, Mark, Pieces, Track, measure};
+    pub use crate::pieces::{Line, MAX_PIECES, Mark, Pieces, Track, count_pieces, measure};
 }

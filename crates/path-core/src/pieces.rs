@@ -21,7 +21,9 @@ const LONGEST_PIECE: f64 = 256.0;
 /// Nearer points count as one, since the square of their distance would underflow.
 const SHORTEST_PIECE: f32 = 1e-15;
 /// Keeps every index and byte offset of the tables within 32 bits.
-const MOST_POINTS: usize = 1 << 27;
+const MOST_POINTS: usize = 2 * MAX_PIECES;
+/// The most pieces in one set. Each path takes the room of two more.
+pub const MAX_PIECES: usize = 1 << 26;
 
 /// A piece's end and unit direction: `[x, y, dx, dy]`.
 pub type Line = [f32; 4];
@@ -32,6 +34,28 @@ pub fn measure(start: [f32; 2], end: [f32; 2]) -> (Line, f32) {
     let (dx, dy): (f32, f32) = (end[0] - start[0], end[1] - start[1]);
     let length: f32 = (dx * dx + dy * dy).sqrt();
     ([end[0], end[1], dx / length, dy / length], length)
+}
+
+/// How many pieces a path through these points has at most, without cutting it.
+pub fn count_pieces(points: &[Vec2], closed: bool) -> usize {
+    let ends = points
+        .iter()
+        .skip(1)
+        .chain(points.first().filter(|_| closed));
+    let (mut count, mut distance) = (0_usize, 0.0);
+    for (start, end) in points.iter().zip(ends).filter(|(start, end)| start != end) {
+        // The difference of two distances, as in `Cut::new`, so that both round alike.
+        let before = distance;
+        distance += (end.as_dvec2() - start.as_dvec2()).length();
+        let pieces = ((distance - before) / LONGEST_PIECE).ceil() as usize;
+        count = count.saturating_add(pieces.max(1));
+    }
+    count
+}
+
+/// The entries that a path of so many pieces takes in each table.
+fn entries_for(pieces: usize) -> usize {
+    2 * (pieces + 2)
 }
 
 /// The waypoints that coincide with a piece's start: none where a long segment was cut.
@@ -51,12 +75,14 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    pub(crate) fn new(vertices: &[Vec2], distances: &[f64]) -> Self {
+    /// `pieces` is what [`count_pieces`] gives for the vertices.
+    pub(crate) fn new(vertices: &[Vec2], distances: &[f64], pieces: usize) -> Self {
         let mut cut: Self = Self {
-            points: vec![vertices[0]],
-            distances: vec![0.0],
-            marks: vec![Mark { first: 0, count: 1 }],
+            points: Vec::with_capacity(pieces + 1),
+            distances: Vec::with_capacity(pieces + 1),
+            marks: Vec::with_capacity(pieces + 1),
         };
+        cut.push(vertices[0], 0.0, Mark { first: 0, count: 1 });
         for end in 1..vertices.len() {
             let start: DVec2 = vertices[end - 1].as_dvec2();
             let length: f64 = distances[end] - distances[end - 1];
@@ -67,35 +93,32 @@ impl Cut {
             while length - along > LONGEST_PIECE {
                 let sliver: bool = length - along < 1.5 * LONGEST_PIECE;
                 along += if sliver { 0.5 } else { 1.0 } * LONGEST_PIECE;
-                cut.points.push((start + direction * along).as_vec2());
-                cut.distances.push(distances[end - 1] + along);
-                cut.marks.push(Mark::default());
+                let point = (start + direction * along).as_vec2();
+                cut.push(point, distances[end - 1] + along, Mark::default());
             }
             let last: usize = cut.points.len() - 1;
             if (vertices[end] - cut.points[last]).length() < SHORTEST_PIECE {
                 cut.marks[last].count += 1;
             } else {
-                cut.points.push(vertices[end]);
-                cut.distances.push(distances[end]);
-                cut.marks.push(Mark {
-                    first: end as u32,
-                    count: 1,
-                });
+                let first = end as u32;
+                cut.push(vertices[end], distances[end], Mark { first, count: 1 });
             }
         }
         cut
     }
 
-    fn size(&self) -> usize {
-        2 * (self.points.len() + 1)
+    fn push(&mut self, point: Vec2, distance: f64, mark: Mark) {
+        self.points.push(point);
+        self.distances.push(distance);
+        self.marks.push(mark);
     }
 }
 
 /// The values, a guard, the values backward, and a guard.
-fn mirrored<T: Copy>(values: &[T], guard: T) -> Vec<T> {
-    let forward = values.iter().chain([&guard]);
-    let backward = values.iter().rev().chain([&guard]);
-    forward.chain(backward).copied().collect()
+fn mirrored<T: Copy>(values: &[T], guard: T) -> impl Iterator<Item = T> {
+    let forward = values.iter().copied().chain([guard]);
+    let backward = values.iter().copied().rev().chain([guard]);
+    forward.chain(backward)
 }
 
 /// The pieces of all paths of a set, one array for each purpose.
@@ -111,40 +134,38 @@ pub struct Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn has_room_for(&self, cut: &Cut) -> bool {
-        self.free.end() + cut.size() <= MOST_POINTS
+    pub(crate) fn has_room_for(&self, pieces: usize) -> bool {
+        self.free.end() + entries_for(pieces) <= MOST_POINTS
     }
 
     pub(crate) fn insert(&mut self, cut: &Cut, owner: u32) -> Range<usize> {
-        let range: Range<usize> = self.free.take(cut.size());
-        let points: Vec<[f32; 2]> = mirrored(&cut.points, Vec2::NAN)
-            .iter()
-            .map(Vec2::to_array)
-            .collect();
-        let ends = points[1..].iter().chain([&[f32::NAN; 2]]);
-        let (lines, lengths): (Vec<Line>, Vec<f32>) = (points.iter().zip(ends))
-            .map(|(&start, &end)| measure(start, end))
-            .unzip();
+        let range: Range<usize> = self.free.take(entries_for(cut.points.len() - 1));
         let padded: usize = self.free.end().next_power_of_two();
         if padded > self.lines.len() {
             self.lines.resize(padded, [f32::NAN; 4]);
             self.points.resize(padded + 1, [f32::NAN; 2]);
         }
 
-        write(&mut self.points, range.start, &points);
-        write(&mut self.lines, range.start, &lines);
-        write(&mut self.lengths, range.start, &lengths);
+        let start = range.start;
+        let points = || mirrored(&cut.points, Vec2::NAN).map(|point| point.to_array());
+        let measured = || {
+            let ends = points().skip(1).chain([[f32::NAN; 2]]);
+            points().zip(ends).map(|(start, end)| measure(start, end))
+        };
+        write(&mut self.points, start, points());
+        write(&mut self.lines, start, measured().map(|(line, _)| line));
         write(
-            &mut self.distances,
-            range.start,
-            &mirrored(&cut.distances, 0.0),
+            &mut self.lengths,
+            start,
+            measured().map(|(_, length)| length),
         );
+        write(&mut self.distances, start, mirrored(&cut.distances, 0.0));
         write(
             &mut self.marks,
-            range.start,
-            &mirrored(&cut.marks, Mark::default()),
+            start,
+            mirrored(&cut.marks, Mark::default()),
         );
-        write(&mut self.owners, range.start, &vec![owner; range.len()]);
+        write(&mut self.owners, start, range.clone().map(|_| owner));
         range
     }
 
@@ -240,5 +261,61 @@ impl PathSet {
     pub fn track_of(&self, piece: u32) -> Option<Track<'_>> {
         let slot: u32 = *self.buffers.pieces.owners.get(piece as usize)?;
         self.in_slot(slot).map(Path::track)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use test_support::{CountingAllocator, Dice, bytes_allocated_in};
+
+    use super::*;
+    use crate::PathError;
+
+    #[global_allocator]
+    static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+    #[test]
+    fn pieces_are_counted_as_they_are_cut() {
+        let mut dice = Dice::new(2);
+        let steps = [
+            0.0, 1.0, 255.0, 256.0, 257.0, 383.0, 384.0, 512.0, 513.0, 9e4,
+        ];
+        for _ in 0..200 {
+            let mut points = vec![Vec2::ZERO];
+            for _ in 0..6 {
+                let way = [Vec2::X, Vec2::Y, Vec2::from(dice.point(1.0))][dice.below(3)];
+                points.push(points[points.len() - 1] + way * steps[dice.below(steps.len())]);
+            }
+            let mut paths = PathSet::new();
+            let open = paths.add(points.clone()).unwrap();
+            let closed = paths.add_closed(points.clone()).unwrap();
+            assert_eq!(
+                [false, true].map(|closed| count_pieces(&points, closed)),
+                [open, closed].map(|id| paths.path(id).track().count as usize)
+            );
+        }
+    }
+
+    #[test]
+    fn a_full_set_refuses_a_path_before_cutting_it() {
+        let mut paths = PathSet::new();
+        let pieces = &mut Arc::make_mut(&mut paths.buffers).pieces;
+        pieces.free.take(MOST_POINTS - 1_000_000);
+        let bytes = bytes_allocated_in(|| {
+            let zigzag = [[-1e8, 0.0], [1e8, 0.0], [-1e8, 1.0], [1e8, 1.0]];
+            assert_eq!(paths.add(zigzag), Err(PathError::SetFull));
+        });
+        assert!(bytes < 1000, "{bytes}");
+    }
+
+    #[test]
+    fn a_long_path_allocates_little_besides_its_tables() {
+        // Its entries just fit a power of two. A piece takes 2 x 48 bytes, and 24 while it is cut.
+        let pieces = (1 << 16) - 2;
+        let line = [[0.0, 0.0], [256.0 * pieces as f32, 0.0]];
+        let bytes = bytes_allocated_in(|| assert!(PathSet::new().add(line).is_ok()));
+        assert!(bytes < 121 * pieces, "{bytes}");
     }
 }

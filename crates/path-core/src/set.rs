@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use crate::error::collect_points;
 use crate::free_ranges::{FreeRanges, write};
-use crate::pieces::{Cut, Pieces};
+use crate::pieces::{Cut, Pieces, count_pieces};
 use crate::{Bounds, MAX_LENGTH, Path, PathError, StateHash, StateHasher, impl_state_hash, tree};
 
 /// Names a path in a [`PathSet`]. Once the path is removed, the id never names another in that set.
@@ -96,10 +96,11 @@ impl PathSet {
 
     fn insert(&mut self, vertices: &[Vec2], closed: bool) -> Result<PathId, PathError> {
         let distances: Vec<f64> = measure(vertices, closed)?;
-        let cut: Cut = Cut::new(vertices, &distances);
-        if !self.buffers.pieces.has_room_for(&cut) {
+        let pieces = count_pieces(vertices, false);
+        if !self.buffers.pieces.has_room_for(pieces) {
             return Err(PathError::SetFull);
         }
+        let cut: Cut = Cut::new(vertices, &distances, pieces);
         let boxes: Vec<Bounds> = tree::build(vertices);
 
         let buffers: &mut Buffers = Arc::make_mut(&mut self.buffers);
@@ -119,9 +120,13 @@ impl PathSet {
             pieces: buffers.pieces.insert(&cut, slot),
             digest: StateHasher::hash(vertices),
         };
-        write(&mut buffers.vertices, entry.vertices.start, vertices);
-        write(&mut buffers.distances, entry.vertices.start, &distances);
-        write(&mut buffers.boxes, entry.boxes.start, &boxes);
+        write(
+            &mut buffers.vertices,
+            entry.vertices.start,
+            vertices.iter().copied(),
+        );
+        write(&mut buffers.distances, entry.vertices.start, distances);
+        write(&mut buffers.boxes, entry.boxes.start, boxes);
         buffers.entries[slot as usize] = Some(entry);
         Ok(id)
     }
