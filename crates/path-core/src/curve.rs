@@ -2,8 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
+use crate::PathError;
 use crate::error::{check_point, collect_points};
-use crate::{MAX_WAYPOINTS, PathError, math};
+use crate::outline::{Outline, Stroke};
 
 /// Draws lines, Béziers, arcs and splines as waypoints, so that speed along them is constant.
 ///
@@ -25,7 +26,7 @@ use crate::{MAX_WAYPOINTS, PathError, math};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Curve {
-    points: Result<Vec<Vec2>, PathError>,
+    outline: Result<Outline, PathError>,
     tolerance: f64,
 }
 
@@ -33,13 +34,13 @@ impl Curve {
     /// Starts a curve at a point. The tolerance is in the units of the points.
     pub fn new(start: impl Into<Vec2>, tolerance: f32) -> Self {
         let start: Vec2 = start.into();
-        let points: Result<Vec<Vec2>, PathError> = if tolerance > 0.0 && tolerance.is_finite() {
-            check_point(start, 0).map(|()| vec![start])
+        let outline = if tolerance > 0.0 && tolerance.is_finite() {
+            check_point(start, 0).map(|()| Outline::new(start))
         } else {
             Err(PathError::BadTolerance { tolerance })
         };
         Self {
-            points,
+            outline,
             tolerance: f64::from(tolerance),
         }
     }
@@ -60,8 +61,7 @@ impl Curve {
 
     /// Adds a straight line.
     pub fn line_to(self, end: impl Into<Vec2>) -> Self {
-        let end: DVec2 = end.into().as_dvec2();
-        self.extend(0.0, |_: f64| end)
+        self.extend(Stroke::Line(end.into().as_dvec2()))
     }
 
     /// Adds a quadratic Bézier.
@@ -97,10 +97,7 @@ impl Curve {
         let center: DVec2 = center.into().as_dvec2();
         let arm: DVec2 = self.last() - center;
         let sweep: f64 = f64::from(sweep);
-        self.extend(arm.length() * sweep * sweep, |t: f64| {
-            let (sin, cos): (f64, f64) = math::sin_cos(sweep * t);
-            center + arm * cos + DVec2::new(-arm.y, arm.x) * sin
-        })
+        self.extend(Stroke::Arc { center, arm, sweep })
     }
 
     /// The waypoints, for [`PathSet::add`](crate::PathSet::add).
@@ -108,54 +105,47 @@ impl Curve {
     /// # Errors
     /// For a bad tolerance, a value that is not finite, or a size past a limit.
     pub fn points(self) -> Result<Vec<Vec2>, PathError> {
-        self.points
+        self.outline?.flatten()
+    }
+
+    /// No part of the API.
+    #[doc(hidden)]
+    pub fn waypoint_count(&self) -> Result<usize, PathError> {
+        self.outline
+            .as_ref()
+            .map(Outline::len)
+            .map_err(|&error| error)
+    }
+
+    /// No part of the API.
+    #[doc(hidden)]
+    pub fn has_length(&self) -> bool {
+        self.outline.as_ref().is_ok_and(Outline::has_length)
     }
 
     fn last(&self) -> DVec2 {
-        let last: Option<&Vec2> = self.points.as_ref().ok().and_then(|points| points.last());
-        last.map_or(DVec2::ZERO, |point: &Vec2| point.as_dvec2())
+        (self.outline.as_ref()).map_or(DVec2::ZERO, |outline| outline.end().as_dvec2())
     }
 
     fn cubic(self, b: DVec2, c: DVec2, d: DVec2) -> Self {
         let a: DVec2 = self.last();
-        // The second derivative is linear, so it is greatest at an end.
-        let (first, last): (f64, f64) = ((a - b * 2.0 + c).length(), (b - c * 2.0 + d).length());
-        self.extend(6.0 * if first > last { first } else { last }, |t: f64| {
-            let u: f64 = 1.0 - t;
-            a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
-        })
+        self.extend(Stroke::Cubic([a, b, c, d]))
     }
 
-    /// Samples `curve` evenly over (0, 1]. Where `bend` bounds its second derivative, n chords
-    /// stray by at most bend / (8 n²) (Wang's bound).
-    fn extend(mut self, bend: f64, curve: impl Fn(f64) -> DVec2) -> Self {
-        let chords: f64 = (bend / (8.0 * self.tolerance)).sqrt().ceil();
-        self.points = self.points.and_then(|mut points: Vec<Vec2>| {
-            if !chords.is_finite() {
-                return Err(PathError::NotFinite {
-                    index: points.len(),
-                });
-            }
-            if chords > (MAX_WAYPOINTS - points.len()) as f64 {
-                return Err(PathError::TooManyPoints);
-            }
-            let chords: u32 = (chords as u32).max(1);
-            for chord in 1..=chords {
-                let point: Vec2 = curve(f64::from(chord) / f64::from(chords)).as_vec2();
-                check_point(point, points.len())?;
-                points.push(point);
-            }
-            Ok(points)
-        });
+    fn extend(mut self, stroke: Stroke) -> Self {
+        self.outline = (self.outline).and_then(|outline| outline.with(stroke, self.tolerance));
         self
     }
 
     fn spline(knots: Result<Vec<Vec2>, PathError>, tolerance: f32, closed: bool) -> Self {
-        let Ok(mut knots) = knots else {
-            return Self {
-                points: knots,
-                tolerance: 1.0,
-            };
+        let mut knots = match knots {
+            Ok(knots) => knots,
+            Err(error) => {
+                return Self {
+                    outline: Err(error),
+                    tolerance: 1.0,
+                };
+            }
         };
         knots.dedup();
         if closed && knots.len() > 1 && knots.first() == knots.last() {
@@ -178,8 +168,8 @@ impl Curve {
         for k in knots.windows(4) {
             curve = curve.cubic(control(k[0], k[1], k[2]), control(k[3], k[2], k[1]), k[2]);
         }
-        if closed && let Ok(points) = &mut curve.points {
-            points.pop();
+        if closed && let Ok(outline) = &mut curve.outline {
+            outline.leave_out_end();
         }
         curve
     }

@@ -22,6 +22,7 @@ mod graph;
 mod hash;
 mod math;
 mod nearest;
+mod outline;
 mod path;
 mod pieces;
 mod set;

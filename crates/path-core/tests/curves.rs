@@ -1,7 +1,10 @@
 //! Flattened curves stay within their tolerance of the true ones.
 
 use path_core::{Curve, PathError, PathSet, Vec2};
-use test_support::{Dice, assert_near};
+use test_support::{CountingAllocator, Dice, assert_near, bytes_allocated_in};
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn assert_within(curve: Curve, tolerance: f32, truth: impl Fn(f32) -> Vec2) {
     let mut paths = PathSet::new();
@@ -89,4 +92,56 @@ fn bad_curves_are_refused_at_once() {
         lone,
         Err(PathError::TooFewPoints { count: 1, .. })
     ));
+}
+
+#[test]
+fn too_many_waypoints_are_refused_before_any_is_sampled() {
+    // Each stroke takes from 200,000 to 700,000 chords.
+    let start = || Curve::new([1e6, 0.0], 1e-5);
+    let corner = |i: usize| [[1e6, 0.0], [0.0, 1e6], [-1e6, 0.0]][i % 3];
+    let bytes = bytes_allocated_in(|| {
+        for curve in [
+            (0..50).fold(start(), |curve, _| curve.arc(Vec2::ZERO, 6.0)),
+            (0..50).fold(start(), |curve, i| curve.quad_to(corner(i + 1), corner(i))),
+            (0..50).fold(start(), |curve, _| {
+                curve.cubic_to(corner(1), corner(2), corner(0))
+            }),
+            Curve::catmull_rom((0..50).map(corner), 1e-5),
+            Curve::catmull_rom_closed((0..50).map(corner), 1e-5),
+        ] {
+            assert_eq!(curve.points().err(), Some(PathError::TooManyPoints));
+        }
+    });
+    assert!(bytes < 100_000, "{bytes}");
+}
+
+#[test]
+fn a_bad_waypoint_inside_a_stroke_is_the_first_error() {
+    // Two chords, which meet at x = 1.5e8.
+    let bulge = || Curve::new(Vec2::ZERO, 5e7).quad_to([3e8, 0.0], Vec2::ZERO);
+    for curve in [
+        bulge(),
+        bulge().line_to(Vec2::NAN),
+        bulge().arc(Vec2::X, f32::NAN),
+    ] {
+        assert!(matches!(
+            curve.points(),
+            Err(PathError::TooFar { index: 1, .. })
+        ));
+    }
+}
+
+#[test]
+fn a_closed_spline_stops_one_chord_short_of_its_start() {
+    let square = [[9.0, 0.0], [0.0, 9.0], [-9.0, 0.0], [0.0, -9.0]];
+    for tolerance in [100.0, 2.0, 0.01] {
+        let lap = Curve::catmull_rom_closed(square, tolerance);
+        let points = lap.line_to(square[0]).points().unwrap();
+        let chords = points.len() - 1;
+        assert_eq!(chords % 4, 0);
+        // The square's mirror image is the same lap backward.
+        for (i, point) in points.iter().enumerate() {
+            assert!(point.distance(points[chords - i] * Vec2::new(1.0, -1.0)) < 1e-5);
+        }
+    }
 }
