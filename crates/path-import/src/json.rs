@@ -12,14 +12,24 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(
     language: &str,
 ) -> Result<T, ImportError> {
     serde_json::from_str(text).map_err(|error: serde_json::Error| {
-        let message: String = error.to_string();
-        if message.starts_with("recursion limit exceeded") {
+        if is_too_deep(&error) {
             return limits::DEPTH.error().at(error.line());
         }
-        let marker: String = format!(" at line {} column {}", error.line(), error.column());
-        let message: String = message.replace(&marker, &format!(" (column {})", error.column()));
+        let marker: String = place_of(&error);
+        let message: String = error
+            .to_string()
+            .replace(&marker, &format!(" (column {})", error.column()));
         ImportError::syntax(language, &message, &marker, error.line())
     })
+}
+
+pub(crate) fn is_too_deep(error: &serde_json::Error) -> bool {
+    error.to_string().starts_with("recursion limit exceeded")
+}
+
+/// The words in which an error's message gives its place.
+pub(crate) fn place_of(error: &serde_json::Error) -> String {
+    format!(" at line {} column {}", error.line(), error.column())
 }
 
 /// The members of the outermost object that tell the formats apart.

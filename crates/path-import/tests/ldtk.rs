@@ -67,3 +67,26 @@ fn a_bad_project_is_refused_with_its_cause() {
         "levels of nesting",
     );
 }
+
+#[test]
+fn a_field_without_a_value_is_absent_and_a_bad_one_is_named() {
+    let project = CAVES.replace("\"parts/deep.ldtkl\"", "null");
+    let with = |from: &str, to: &str| project.replace(from, to);
+    for text in [with("[]}", "null}"), with(", \"__value\": []", "")] {
+        assert_eq!(read(&text, Format::Ldtk), read(&project, Format::Ldtk));
+    }
+    let deep = "[".repeat(200) + &"]".repeat(200);
+    for (text, cause) in [
+        (
+            with("[]}", "7}"),
+            "\"escape\" of entity \"Bat\" is not a list",
+        ),
+        (
+            with("1.5}", "1e999}"),
+            "\"speed\" of entity \"Bat\" cannot be read",
+        ),
+        (with("1.5}", &format!("{deep}}}")), "levels of nesting"),
+    ] {
+        assert_refused(&text, Format::Ldtk, cause);
+    }
+}

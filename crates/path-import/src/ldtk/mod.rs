@@ -1,35 +1,38 @@
 //! Reads the point arrays of an LDtk project's entities.
 
+mod field;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use path_core::Vec2;
 use path_core::glam::DVec2;
 use serde::Deserialize;
-use serde_json::Value;
 
 use crate::draft::Draft;
 use crate::error::quote;
 use crate::level::{Labels, Properties};
 use crate::linked_files::{LinkedFile, LinkedFiles};
 use crate::{ImportError, Level, json};
+use field::Field;
 
 /// A project, a world or a level. They nest in that order, and a file may hold a project or a level.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Area {
+struct Area<'a> {
     identifier: String,
     world_layout: Option<String>,
-    worlds: Vec<Area>,
-    levels: Vec<Area>,
+    worlds: Vec<Area<'a>>,
+    levels: Vec<Area<'a>>,
     world_x: f64,
     world_y: f64,
     external_rel_path: Option<String>,
-    layer_instances: Option<Vec<Layer>>,
+    #[serde(borrow)]
+    layer_instances: Option<Vec<Layer<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct Layer {
+struct Layer<'a> {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__gridSize")]
@@ -43,12 +46,12 @@ struct Layer {
     offset_x: f64,
     #[serde(rename = "pxOffsetY", default)]
     offset_y: f64,
-    #[serde(rename = "entityInstances", default)]
-    entities: Vec<Entity>,
+    #[serde(rename = "entityInstances", default, borrow)]
+    entities: Vec<Entity<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Entity {
+struct Entity<'a> {
     #[serde(rename = "__identifier")]
     class: String,
     #[serde(rename = "__grid")]
@@ -57,24 +60,8 @@ struct Entity {
     tags: Vec<String>,
     #[serde(default)]
     iid: String,
-    #[serde(rename = "fieldInstances", default)]
-    fields: Vec<Field>,
-}
-
-#[derive(Deserialize)]
-struct Field {
-    #[serde(rename = "__identifier")]
-    name: String,
-    #[serde(rename = "__type")]
-    kind: String,
-    #[serde(rename = "__value", default)]
-    value: Value,
-}
-
-#[derive(Deserialize)]
-struct Cell {
-    cx: f64,
-    cy: f64,
+    #[serde(rename = "fieldInstances", default, borrow)]
+    fields: Vec<Field<'a>>,
 }
 
 struct Reader<'a> {
@@ -85,7 +72,7 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
-    let root: Area = json::parse(text, "LDtk project")?;
+    let root: Area<'_> = json::parse(text, "LDtk project")?;
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
         files: LinkedFiles::new(file, text),
@@ -100,7 +87,7 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
 
 impl Reader<'_> {
     /// `placed` tells whether the world's layout gives this area a position.
-    fn area(&mut self, area: &Area, placed: bool) -> Result<(), ImportError> {
+    fn area(&mut self, area: &Area<'_>, placed: bool) -> Result<(), ImportError> {
         self.layers.push(area.identifier.as_str().into());
         let origin: DVec2 = if placed {
             DVec2::new(area.world_x, area.world_y)
@@ -123,12 +110,12 @@ impl Reader<'_> {
     fn level_file(&mut self, name: &str, origin: DVec2) -> Result<(), ImportError> {
         match self.files.open(name, &["ldtkl", "json"])? {
             LinkedFile::Found { file, text } => json::parse(&text, "LDtk level")
-                .and_then(|level: Area| {
+                .and_then(|level: Area<'_>| {
                     level
                         .layer_instances
                         .ok_or_else(|| ImportError::malformed("the level has no layerInstances"))
                 })
-                .and_then(|layers: Vec<Layer>| self.level(&layers, origin))
+                .and_then(|layers: Vec<Layer<'_>>| self.level(&layers, origin))
                 .map_err(|error: ImportError| error.in_file(&file)),
             LinkedFile::Missing(reason) => Err(ImportError::malformed(format!(
                 "the level file {} is missing: {reason}",
@@ -137,7 +124,7 @@ impl Reader<'_> {
         }
     }
 
-    fn level(&mut self, layers: &[Layer], origin: DVec2) -> Result<(), ImportError> {
+    fn level(&mut self, layers: &[Layer<'_>], origin: DVec2) -> Result<(), ImportError> {
         for layer in layers {
             let offset: DVec2 = DVec2::new(
                 layer.total_offset_x.unwrap_or(layer.offset_x),
@@ -157,56 +144,38 @@ impl Reader<'_> {
 
     fn entity(
         &mut self,
-        entity: &Entity,
+        entity: &Entity<'_>,
         centre: impl Fn(DVec2) -> Vec2,
     ) -> Result<(), ImportError> {
-        let (routes, others): (Vec<&Field>, Vec<&Field>) = entity
-            .fields
-            .iter()
-            .partition(|field: &&Field| field.kind == "Array<Point>");
-        let mut properties: Properties = Properties::new();
-        for field in others {
-            json::set_property(&mut properties, &field.name, &field.value)?;
-        }
-        for route in routes {
-            let cells: Vec<DVec2> = cells(entity, route)?;
-            if cells.len() > 1 {
-                let labels: Arc<Labels> = self.draft.label(Labels {
-                    name: route.name.clone(),
-                    id: entity.iid.clone(),
-                    layers: self.layers.clone(),
-                    classes: [&entity.class]
-                        .into_iter()
-                        .chain(&entity.tags)
-                        .cloned()
-                        .collect(),
-                    properties: properties.clone(),
-                    is_geographic: false,
-                })?;
-                self.draft
-                    .add(&labels, cells.into_iter().map(&centre).collect(), false)?;
+        let mut routes = Vec::new();
+        for field in entity.fields.iter().filter(|field| field.is_route()) {
+            let points = field.route(&entity.class, entity.cell.into(), &centre)?;
+            if points.len() > 1 {
+                routes.push((field, points));
             }
+        }
+        if routes.is_empty() {
+            return Ok(());
+        }
+        let mut properties: Properties = Properties::new();
+        for field in entity.fields.iter().filter(|field| !field.is_route()) {
+            json::set_property(&mut properties, &field.name, &field.value(&entity.class)?)?;
+        }
+        for (route, points) in routes {
+            let labels: Arc<Labels> = self.draft.label(Labels {
+                name: route.name.clone(),
+                id: entity.iid.clone(),
+                layers: self.layers.clone(),
+                classes: [&entity.class]
+                    .into_iter()
+                    .chain(&entity.tags)
+                    .cloned()
+                    .collect(),
+                properties: properties.clone(),
+                is_geographic: false,
+            })?;
+            self.draft.add(&labels, points, false)?;
         }
         Ok(())
     }
-}
-
-/// The entity's own cell, and then the route's. A slot that the designer left unset is null.
-fn cells(entity: &Entity, route: &Field) -> Result<Vec<DVec2>, ImportError> {
-    let slots: Option<Vec<Option<Cell>>> =
-        Deserialize::deserialize(&route.value).map_err(|error: serde_json::Error| {
-            let (field, class): (String, String) = (quote(&route.name), quote(&entity.class));
-            ImportError::malformed(format!(
-                "field {field} of entity {class} is not a list of points: {error}"
-            ))
-        })?;
-    let mut cells: Vec<DVec2> = vec![entity.cell.into()];
-    cells.extend(
-        slots
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|cell: Cell| DVec2::new(cell.cx, cell.cy)),
-    );
-    Ok(cells)
 }
