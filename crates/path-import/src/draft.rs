@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use path_core::{Curve, PathError, Vec2};
+use path_core::internal::check_point;
+use path_core::{PathError, Vec2};
 
 use crate::error::quote;
 use crate::level::Labels;
@@ -13,6 +14,9 @@ use crate::{ErrorKind, ImportError, Level, LevelPath, limits};
 pub(crate) struct Draft {
     paths: Vec<LevelPath>,
     waypoints: usize,
+    /// The paths and waypoints that a reader has announced, whether or not it has added them yet.
+    announced_paths: usize,
+    announced_waypoints: usize,
     label_bytes: usize,
     warnings: Warnings,
 }
@@ -30,11 +34,21 @@ impl Draft {
             labels.name.clone_from(&labels.id);
         }
         if labels.name.is_empty() {
-            labels.name = format!("path {}", self.paths.len() + 1);
+            let before = self.paths.len().max(self.announced_paths);
+            labels.name = format!("path {}", before + 1);
         }
         self.label_bytes += labels.size();
         limits::LABEL_BYTES.check(self.label_bytes)?;
         Ok(Arc::new(labels))
+    }
+
+    /// Counts a path of at least so many waypoints before they are made. A reader that does so
+    /// announces every path, and then adds them in the same order.
+    pub(crate) fn announce(&mut self, waypoints: usize) -> Result<(), ImportError> {
+        self.announced_paths += 1;
+        self.announced_waypoints += waypoints;
+        limits::WAYPOINTS.check(self.announced_waypoints)?;
+        limits::PATHS.check(self.announced_paths)
     }
 
     /// Adds a path. One with fewer than two points is passed over with a warning.
@@ -57,13 +71,9 @@ impl Draft {
         self.waypoints += points.len();
         limits::WAYPOINTS.check(self.waypoints)?;
         limits::PATHS.check(self.paths.len() + 1)?;
-        // A curve of straight lines applies path-core's own checks to each point.
-        let points: Vec<Vec2> = points[1..]
-            .iter()
-            .copied()
-            .fold(Curve::new(points[0], 1.0), Curve::line_to)
-            .points()
-            .map_err(|error: PathError| bad_path(labels, error))?;
+        for (index, &point) in points.iter().enumerate() {
+            check_point(point, index).map_err(|error| bad_path(labels, error))?;
+        }
         self.paths.push(LevelPath {
             labels: Arc::clone(labels),
             points,

@@ -237,3 +237,18 @@ fn nothing_expands_without_bound() {
     }
     assert_eq!(read(&svg(&nested(125)), Svg).paths().len(), 1);
 }
+
+#[test]
+fn a_loop_is_a_path_and_a_dot_takes_no_number() {
+    let level = read(
+        &svg("<path d='M1 1L1 1'/><path d='M0 0C9 0 0 9 0 0'/><line x2='1'/>"),
+        Svg,
+    );
+    let names = Vec::from_iter(level.paths().iter().map(|path| path.name()));
+    assert_eq!(names, ["path 1", "path 2"]);
+    assert_refused(
+        "<svg>\n<path d='M0 0Q3e8 0 0 0'/>\n<line x2='1'/></svg>",
+        Svg,
+        "line 2: path \"path 1\": waypoint",
+    );
+}

@@ -4,6 +4,7 @@ mod tags;
 
 use std::collections::HashMap;
 
+use path_core::internal::{MAX_PIECES, count_pieces};
 use path_core::{
     EdgeId, GraphBuilder, GraphError, PathError, PathGraph, PathId, PathSet, Road, Vec2,
 };
@@ -65,6 +66,7 @@ impl<'a> RoadNetwork<'a> {
         if lines.is_empty() {
             return Err(warnings.no_paths("at least one road with a length"));
         }
+        check_size(&lines)?;
         let mut visits: HashMap<Place, usize> = HashMap::new();
         for point in lines.iter().flat_map(|line: &Line<'_>| &line.points) {
             *visits.entry(place(*point)).or_default() += 1;
@@ -130,6 +132,18 @@ impl Level {
     pub fn road_network(&self, paths: &mut PathSet) -> Result<RoadNetwork<'_>, ImportError> {
         RoadNetwork::new(&self.paths, 0.0, paths)
     }
+}
+
+/// Refuses roads that no set could hold, before the first is added.
+fn check_size(lines: &[Line<'_>]) -> Result<(), ImportError> {
+    let mut pieces = 0_usize;
+    for line in lines {
+        pieces = pieces.saturating_add(count_pieces(&line.points, false));
+        if pieces > MAX_PIECES {
+            return Err(bad_path(&line.source.labels, PathError::SetFull));
+        }
+    }
+    Ok(())
 }
 
 /// A point as a key.

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use kurbo::{Affine, BezPath, PathEl, Point};
-use path_core::{Curve, PathError, Vec2};
+use path_core::{Curve, Vec2};
 use roxmltree::{Attribute, Document, Node};
 
 use crate::draft::{Draft, bad_path};
@@ -37,8 +37,27 @@ const NOT_PROPERTIES: [&str; 10] = [
     "class",
 ];
 
+/// A subpath that has a length.
+struct Subpath<'a> {
+    node: Node<'a, 'a>,
+    labels: Arc<Labels>,
+    curve: Curve,
+    closed: bool,
+}
+
+impl Subpath<'_> {
+    fn add_to(self, draft: &mut Draft) -> Result<(), ImportError> {
+        (self.curve.points())
+            .map_err(|error| bad_path(&self.labels, error))
+            .and_then(|points| draft.add(&self.labels, points, self.closed))
+            .map_err(|error| error.at(xml::line_of(self.node)))
+    }
+}
+
 struct Reader<'a> {
     draft: Draft,
+    /// They are flattened last, once all are known to fit the limits.
+    subpaths: Vec<Subpath<'a>>,
     styles: Styles<'a>,
     ids: BTreeMap<&'a str, Node<'a, 'a>>,
     /// How far, in pixels, a flattened curve may stray.
@@ -61,6 +80,7 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
     let side: f64 = (width * picture.viewport.x).max(height * picture.viewport.y);
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
+        subpaths: Vec::new(),
         styles: Styles::of(&document)?,
         // Backwards, since the first element with an id keeps it.
         ids: document
@@ -79,6 +99,9 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
         bytes: 0,
     };
     reader.element(root, space)?;
+    for subpath in reader.subpaths {
+        subpath.add_to(&mut reader.draft)?;
+    }
     reader
         .draft
         .finish("a path, line, polyline or polygon; convert rectangles, circles and text to paths")
@@ -214,11 +237,18 @@ impl<'a> Reader<'a> {
             .elements()
             .chunk_by(|_: &PathEl, next: &PathEl| !matches!(next, PathEl::MoveTo(_)));
         for subpath in subpaths {
-            let points: Vec<Vec2> = flatten(subpath, self.tolerance)
-                .map_err(|error: PathError| bad_path(&labels, error))?;
-            if points.iter().any(|point: &Vec2| *point != points[0]) {
-                self.draft
-                    .add(&labels, points, subpath.last() == Some(&PathEl::ClosePath))?;
+            let curve = curve(subpath, self.tolerance);
+            let waypoints = (curve.waypoint_count()).map_err(|error| bad_path(&labels, error))?;
+            if curve.has_length() {
+                let closed = subpath.last() == Some(&PathEl::ClosePath);
+                // A closed path drops a last point that repeats its first.
+                self.draft.announce(waypoints - usize::from(closed))?;
+                self.subpaths.push(Subpath {
+                    node,
+                    labels: Arc::clone(&labels),
+                    curve,
+                    closed,
+                });
             }
         }
         Ok(())
@@ -257,7 +287,7 @@ fn properties(node: Node<'_, '_>) -> Properties {
         .collect()
 }
 
-fn flatten(subpath: &[PathEl], tolerance: f32) -> Result<Vec<Vec2>, PathError> {
+fn curve(subpath: &[PathEl], tolerance: f32) -> Curve {
     let at = |point: Point| -> Vec2 { Vec2::new(point.x as f32, point.y as f32) };
     let start: Curve = Curve::new(Vec2::ZERO, tolerance);
     let draw = |curve: Curve, element: &PathEl| match *element {
@@ -267,5 +297,5 @@ fn flatten(subpath: &[PathEl], tolerance: f32) -> Result<Vec<Vec2>, PathError> {
         PathEl::CurveTo(first, second, end) => curve.cubic_to(at(first), at(second), at(end)),
         PathEl::ClosePath => curve,
     };
-    subpath.iter().fold(start, draw).points()
+    subpath.iter().fold(start, draw)
 }
