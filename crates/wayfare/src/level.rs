@@ -9,7 +9,7 @@ use path_import::{Level, LevelPath};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random, Wave};
 
 use crate::cli::Input;
-use crate::limits::{MAX_ENTITIES, ticks_in};
+use crate::limits::{MAX_ENTITIES, PieceCount, ticks_in};
 use crate::simulation::Simulation;
 
 const TICK_RATE: f64 = 60.0;
@@ -41,6 +41,20 @@ pub(crate) fn select<'a>(level: &'a Level, text: Option<&str>) -> Result<Vec<&'a
         );
     }
     Ok(chosen)
+}
+
+/// A set of these paths, in their order.
+pub(crate) fn path_set(chosen: &[&LevelPath]) -> Result<PathSet> {
+    let mut pieces = PieceCount::default();
+    for path in chosen {
+        (pieces.add(path.points(), path.is_closed())).with_context(|| path.name().to_owned())?;
+    }
+    let mut paths = PathSet::new();
+    for path in chosen {
+        path.add_to(&mut paths)
+            .with_context(|| path.name().to_owned())?;
+    }
+    Ok(paths)
 }
 
 /// The first few texts that select some of these paths.
@@ -75,10 +89,9 @@ pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Si
 
     let mut simulation: Simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
     simulation.has_map = level.origin().is_some();
-    for path in select(&level, input.select.as_deref()).context(title.clone())? {
-        path.add_to(&mut simulation.paths)
-            .with_context(|| format!("{title}: {}", path.name()))?;
-    }
+    simulation.paths = select(&level, input.select.as_deref())
+        .and_then(|chosen| path_set(&chosen))
+        .context(title)?;
     let first: ecs_motion::Path<'_> = simulation.paths.iter().next().context("no paths")?;
     let followers: Profile = Profile::new((Follow::new(first, 0.0),))
         .with_initializer(Spread::over(&simulation.paths))

@@ -1,6 +1,8 @@
 //! The sizes past which a run is refused.
 
 use anyhow::{Result, ensure};
+use path_core::Vec2;
+use path_core::internal::count_pieces;
 
 /// The most entities in one count, in all of a scene's counts, and alive at once.
 pub(crate) const MAX_ENTITIES: u32 = 20_000_000;
@@ -13,6 +15,8 @@ pub(crate) const MAX_NUMBER: f64 = path_core::MAX_COORDINATE as f64;
 pub(crate) const MAX_SCENE_BYTES: u64 = 16 << 20;
 /// The most waypoints in all of a scene's paths and drawn edges.
 pub(crate) const MAX_SCENE_WAYPOINTS: usize = 10_000_000;
+/// The most pieces in all paths of a scene or a level. Their tables then take 1.6 GB.
+const MAX_PIECES: usize = 16_000_000;
 pub(crate) const MAX_SPAWNERS: usize = 10_000;
 /// The most entities a second from a spawner without end.
 pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
@@ -27,4 +31,20 @@ pub(crate) fn ticks_in(seconds: f64, tick_rate: f64) -> Result<u64> {
         "at {tick_rate} ticks a second, that is past the limit of {MAX_TICKS} ticks"
     );
     Ok(ticks as u64)
+}
+
+/// The pieces of the paths that are to be added, counted before any is cut.
+#[derive(Default)]
+pub(crate) struct PieceCount(usize);
+
+impl PieceCount {
+    pub(crate) fn add(&mut self, points: &[Vec2], closed: bool) -> Result<()> {
+        self.0 = self.0.saturating_add(count_pieces(points, closed));
+        ensure!(
+            self.0 <= MAX_PIECES,
+            "the paths together are past the limit of {MAX_PIECES} pieces; \
+             a segment takes one for each 256 units of its length"
+        );
+        Ok(())
+    }
 }

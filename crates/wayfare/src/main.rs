@@ -5,6 +5,8 @@ mod cli;
 mod events;
 #[cfg(test)]
 mod golden;
+#[cfg(all(test, not(target_family = "wasm")))]
+mod growth;
 mod journal;
 mod level;
 mod limits;

@@ -31,11 +31,7 @@ pub(crate) fn list(args: &PathsArgs) -> Result<()> {
     let file = || args.file.display().to_string();
     let drawn: Vec<&LevelPath> =
         level::select(&level, args.select.as_deref()).with_context(file)?;
-    let mut set: PathSet = PathSet::new();
-    for path in &drawn {
-        path.add_to(&mut set)
-            .with_context(|| format!("{}: {}", file(), path.name()))?;
-    }
+    let set: PathSet = level::path_set(&drawn).with_context(file)?;
     let pairs = drawn.into_iter().zip(set.iter());
     output::print(&if args.json {
         let paths: Vec<Value> = pairs.map(as_json).collect();

@@ -23,7 +23,8 @@ use anyhow::{Context, Result, bail, ensure};
 use ecs_motion::{Block, PathId, Position};
 
 use self::document::{Document, Item, Table, line_at};
-use self::network::Network;
+use self::network::{Network, Plan};
+use self::shapes::Shapes;
 use crate::limits::{MAX_SCENE_BYTES, MAX_TICK_RATE, MIN_TICK_RATE, ticks_in};
 use crate::simulation::Simulation;
 
@@ -56,8 +57,7 @@ struct Stage<'a> {
     paths: BTreeMap<String, Vec<PathId>>,
     network: Option<Network>,
     spawners: BTreeMap<String, spawn::SpawnerId>,
-    /// The waypoints, and the counts of the waves, read so far.
-    waypoints: usize,
+    /// The counts of the waves read so far.
     entities: u64,
 }
 
@@ -99,13 +99,9 @@ pub(crate) fn simulation(
         paths: BTreeMap::new(),
         network: None,
         spawners: BTreeMap::new(),
-        waypoints: 0,
         entities: 0,
     };
-    for (name, item) in scene.read("paths", Item::entries)?.unwrap_or_default() {
-        let ids: Vec<PathId> = shapes::named_path(&item, &mut stage)?;
-        stage.paths.insert(name.to_owned(), ids);
-    }
+    let (plan, ids) = add_paths(&scene, &mut stage)?;
     for (index, item) in (0..).zip(scene.list("blocks")?) {
         let block: Table<'_> = item.table(&["center", "size"])?;
         let entity = stage.simulation.world.spawn((
@@ -115,9 +111,9 @@ pub(crate) fn simulation(
         stage.simulation.blocks.insert(entity, index);
     }
     let spawners: Vec<Table<'_>> = spawner::declare(&scene.list("spawners")?, &mut stage)?;
-    if let Some(item) = scene.get("network") {
+    if let Some(plan) = plan {
         let radius: Option<f32> = drive::largest_radius(&spawners)?;
-        stage.network = Some(network::build(item, radius, &mut stage)?);
+        stage.network = Some(network::build(&plan, &ids, radius, &mut stage)?);
     }
     for table in &spawners {
         spawner::add(table, &mut stage)?;
@@ -126,6 +122,25 @@ pub(crate) fn simulation(
     simulation.traffic = stage.network.map(|network: Network| network.traffic);
     simulation.start()?;
     Ok(simulation)
+}
+
+/// Adds the paths of `[paths]` and of the drawn edges. Returns the network's plan, and the ids of
+/// all these paths.
+fn add_paths<'a>(
+    scene: &Table<'a>,
+    stage: &mut Stage<'_>,
+) -> Result<(Option<Plan<'a>>, Vec<PathId>)> {
+    let mut shapes = Shapes::default();
+    let mut named = Vec::new();
+    for (name, item) in scene.read("paths", Item::entries)?.unwrap_or_default() {
+        named.push((name, shapes.named(&item, stage)?));
+    }
+    let plan = scene.read("network", |item| network::plan(item, &mut shapes, stage))?;
+    let ids = shapes.add_to(&mut stage.simulation.paths)?;
+    for (name, indices) in named {
+        stage.paths.insert(name.to_owned(), ids[indices].to_vec());
+    }
+    Ok((plan, ids))
 }
 
 /// Comes first, since a scene of another version may well have other keys.

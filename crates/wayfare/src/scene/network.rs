@@ -12,8 +12,9 @@ use ecs_traffic::{
 use path_core::Edge;
 use path_import::{Level, LevelPath, RoadNetwork};
 
+use super::Stage;
 use super::document::{Item, Table};
-use super::{Stage, shapes};
+use super::shapes::{self, Shapes};
 use crate::limits::MAX_NUMBER;
 use crate::script::Signal;
 
@@ -70,22 +71,56 @@ pub(super) fn radius(item: &Item<'_>) -> Result<f32> {
     Ok(item.within(0.001, MAX_SIZE)? as f32)
 }
 
-/// `largest` is the largest radius that any spawner drives with.
+/// A `[network]` whose roads have been read and counted.
+pub(super) struct Plan<'a> {
+    table: Table<'a>,
+    roads: Roads<'a>,
+}
+
+enum Roads<'a> {
+    /// Each edge, with the index of its shape.
+    Drawn(Vec<(Table<'a>, usize)>),
+    Imported(Level),
+}
+
+pub(super) fn plan<'a>(
+    item: &Item<'a>,
+    shapes: &mut Shapes<'a>,
+    stage: &mut Stage<'_>,
+) -> Result<Plan<'a>> {
+    let table: Table<'a> = item.table(KEYS)?;
+    let (key, source): (&str, &Item<'a>) = table.one_of(&["edges", "file"])?;
+    let roads = if key == "edges" {
+        table.forbid(&["select"], key)?;
+        let mut edges = Vec::new();
+        for item in source.list()? {
+            let edge = item.table(&[shapes::KEYS, &["name", "speed_limit", "two_way"]].concat())?;
+            let shape = shapes.drawn(&edge)?;
+            edges.push((edge, shape));
+        }
+        Roads::Drawn(edges)
+    } else {
+        let level = shapes::read_level(source, stage)?;
+        shapes.count_roads(source, &shapes::selection(&table, &level)?)?;
+        Roads::Imported(level)
+    };
+    Ok(Plan { table, roads })
+}
+
+/// `paths` has the path of each shape. `largest` is the largest radius that any spawner drives with.
 pub(super) fn build(
-    item: &Item<'_>,
+    Plan { table, roads }: &Plan<'_>,
+    paths: &[PathId],
     largest: Option<f32>,
     stage: &mut Stage<'_>,
 ) -> Result<Network> {
-    let table: Table<'_> = item.table(KEYS)?;
     let join: f32 = table.read("join", Item::amount)?.unwrap_or(0.0);
-    let (key, source): (&str, &Item<'_>) = table.one_of(&["edges", "file"])?;
-    let (graph, names): (PathGraph, Names) = if key == "edges" {
-        table.forbid(&["select"], key)?;
-        drawn(source, join, stage)?
-    } else {
-        imported(&table, source, join, stage)?
+    let source: &Item<'_> = table.one_of(&["edges", "file"])?.1;
+    let (graph, names): (PathGraph, Names) = match roads {
+        Roads::Drawn(edges) => drawn(source, edges, paths, join, stage)?,
+        Roads::Imported(level) => imported(table, source, level, join, stage)?,
     };
-    let traffic: Traffic = source.blame(Traffic::new(&graph, rules(&table, largest)?))?;
+    let traffic: Traffic = source.blame(Traffic::new(&graph, rules(table, largest)?))?;
     summarise(&traffic, stage);
     let mut network: Network = Network { traffic, names };
     let mut forked: BTreeSet<NodeId> = BTreeSet::new();
@@ -111,13 +146,17 @@ fn rules(table: &Table<'_>, largest: Option<f32>) -> Result<Rules> {
     table.apply(rules, "wide_zones", size, Rules::with_wide_zones)
 }
 
-fn drawn(edges: &Item<'_>, join: f32, stage: &mut Stage<'_>) -> Result<(PathGraph, Names)> {
+fn drawn(
+    source: &Item<'_>,
+    edges: &[(Table<'_>, usize)],
+    paths: &[PathId],
+    join: f32,
+    stage: &Stage<'_>,
+) -> Result<(PathGraph, Names)> {
     let mut builder: GraphBuilder = GraphBuilder::new().with_tolerance(join);
     let mut names: Names = Names::new();
-    for item in edges.list()? {
-        let table: Table<'_> =
-            item.table(&[shapes::KEYS, &["name", "speed_limit", "two_way"]].concat())?;
-        let path: PathId = shapes::drawn(&table, stage)?;
+    for (table, index) in edges {
+        let path: PathId = paths[*index];
         let length: f32 = stage.simulation.paths.path(path).length();
         let shape: &Item<'_> = table.one_of(&["points", "curve"])?.1;
         shape.ensure(length > 0.0, "an edge needs a length")?;
@@ -141,17 +180,17 @@ fn drawn(edges: &Item<'_>, join: f32, stage: &mut Stage<'_>) -> Result<(PathGrap
             name.ensure(taken.is_none(), "another edge has this name")?;
         }
     }
-    Ok((edges.blame(builder.build(&stage.simulation.paths))?, names))
+    Ok((source.blame(builder.build(&stage.simulation.paths))?, names))
 }
 
 fn imported(
     table: &Table<'_>,
     file: &Item<'_>,
+    level: &Level,
     join: f32,
     stage: &mut Stage<'_>,
 ) -> Result<(PathGraph, Names)> {
-    let level: Level = shapes::read_level(file, stage)?;
-    let chosen: Vec<&LevelPath> = shapes::selection(table, &level)?;
+    let chosen: Vec<&LevelPath> = shapes::selection(table, level)?;
     let roads: RoadNetwork<'_> =
         file.blame(RoadNetwork::new(chosen, join, &mut stage.simulation.paths))?;
     let name: &str = file.text()?;

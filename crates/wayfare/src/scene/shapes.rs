@@ -1,35 +1,127 @@
 //! The shape of a path or an edge: points, a spline, a curve, or paths from a level file.
 
+use std::ops::Range;
+
 use anyhow::Result;
-use ecs_motion::{Curve, PathError, PathId, PathSet, Vec2};
+use ecs_motion::{Curve, PathId, PathSet, Vec2};
 use path_import::{Level, LevelPath};
 
 use super::Stage;
 use super::document::{Item, Table};
 use crate::level;
-use crate::limits::MAX_SCENE_WAYPOINTS;
+use crate::limits::{MAX_SCENE_WAYPOINTS, PieceCount};
 
 /// The keys of a shape that the scene itself draws.
 pub(super) const KEYS: &[&str] = &["points", "curve", "closed", "smooth", "tolerance"];
 const TOLERANCE: f32 = 0.05;
 
-/// An entry of `[paths]`.
-pub(super) fn named_path(item: &Item<'_>, stage: &mut Stage<'_>) -> Result<Vec<PathId>> {
-    let table: Table<'_> = item.table(&[KEYS, &["file", "select"]].concat())?;
-    let (key, source): (&str, &Item<'_>) = table.one_of(&["points", "curve", "file"])?;
-    if key != "file" {
-        table.forbid(&["select"], key)?;
-        return Ok(vec![drawn(&table, stage)?]);
+/// A scene's shapes. All are read and counted before any becomes a path, so that a scene past a
+/// limit is refused before it takes the memory.
+#[derive(Default)]
+pub(super) struct Shapes<'a> {
+    list: Vec<Shape<'a>>,
+    waypoints: usize,
+    pieces: PieceCount,
+}
+
+struct Shape<'a> {
+    source: Item<'a>,
+    outline: Outline,
+    closed: bool,
+}
+
+enum Outline {
+    Points(Vec<Vec2>),
+    Curve(Curve),
+}
+
+impl<'a> Shapes<'a> {
+    /// Reads an entry of `[paths]`, and returns the indices of its shapes.
+    pub(super) fn named(&mut self, item: &Item<'a>, stage: &mut Stage<'_>) -> Result<Range<usize>> {
+        let table: Table<'a> = item.table(&[KEYS, &["file", "select"]].concat())?;
+        let (key, source): (&str, &Item<'a>) = table.one_of(&["points", "curve", "file"])?;
+        let first = self.list.len();
+        if key == "file" {
+            let level: Level = read_level(source, stage)?;
+            for path in selection(&table, &level)? {
+                let closed: bool = table
+                    .read("closed", Item::boolean)?
+                    .unwrap_or(path.is_closed());
+                self.push(
+                    source,
+                    through(path.points().to_vec(), closed, &table)?,
+                    closed,
+                )?;
+            }
+        } else {
+            table.forbid(&["select"], key)?;
+            self.drawn(&table)?;
+        }
+        Ok(first..self.list.len())
     }
-    let level: Level = read_level(source, stage)?;
-    let mut ids: Vec<PathId> = Vec::new();
-    for path in selection(&table, &level)? {
-        let closed: bool = table
-            .read("closed", Item::boolean)?
-            .unwrap_or(path.is_closed());
-        ids.push(add(&table, source, path.points(), closed, stage)?);
+
+    /// Reads the shape that a table's `points` or `curve` describes, and returns its index.
+    pub(super) fn drawn(&mut self, table: &Table<'a>) -> Result<usize> {
+        let (key, source): (&str, &Item<'a>) = table.one_of(&["points", "curve"])?;
+        let closed = table.flag("closed")?;
+        let outline = if key == "curve" {
+            table.forbid(&["smooth"], key)?;
+            Outline::Curve(curve(source, tolerance(table)?)?)
+        } else {
+            through(source.points()?, closed, table)?
+        };
+        self.push(source, outline, closed)?;
+        Ok(self.list.len() - 1)
     }
-    Ok(ids)
+
+    /// Counts the roads that a network will add from a level.
+    pub(super) fn count_roads(&mut self, file: &Item<'_>, roads: &[&LevelPath]) -> Result<()> {
+        let mut roads = roads.iter();
+        file.blame(roads.try_for_each(|road| self.pieces.add(road.points(), road.is_closed())))
+    }
+
+    fn push(&mut self, source: &Item<'a>, outline: Outline, closed: bool) -> Result<()> {
+        self.waypoints += match &outline {
+            Outline::Points(points) => points.len(),
+            Outline::Curve(curve) => source.blame(curve.waypoint_count())?,
+        };
+        source.ensure(
+            self.waypoints <= MAX_SCENE_WAYPOINTS,
+            format_args!("the scene is past the limit of {MAX_SCENE_WAYPOINTS} waypoints"),
+        )?;
+        self.list.push(Shape {
+            source: source.clone(),
+            outline,
+            closed,
+        });
+        Ok(())
+    }
+
+    /// Makes a path of each shape, and returns their ids by index.
+    pub(super) fn add_to(mut self, paths: &mut PathSet) -> Result<Vec<PathId>> {
+        let mut polylines = Vec::new();
+        for Shape {
+            source,
+            outline,
+            closed,
+        } in self.list
+        {
+            let points = match outline {
+                Outline::Points(points) => points,
+                Outline::Curve(curve) => source.blame(curve.points())?,
+            };
+            source.blame(self.pieces.add(&points, closed))?;
+            polylines.push((source, points, closed));
+        }
+        let add = |(source, points, closed): (Item<'_>, Vec<Vec2>, bool)| {
+            source.blame(if closed {
+                paths.add_closed(points)
+            } else {
+                paths.add(points)
+            })
+        };
+        polylines.into_iter().map(add).collect()
+    }
 }
 
 /// Reads the level that a `file` key names.
@@ -50,54 +142,24 @@ pub(super) fn selection<'a>(table: &Table<'_>, level: &'a Level) -> Result<Vec<&
     }
 }
 
-/// Adds the path that a table's `points` or `curve` describes.
-pub(super) fn drawn(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<PathId> {
-    let (key, source): (&str, &Item<'_>) = table.one_of(&["points", "curve"])?;
-    let points: Vec<Vec2> = if key == "curve" {
-        table.forbid(&["smooth"], key)?;
-        curve(source, tolerance(table)?)?
-    } else {
-        source.points()?
-    };
-    add(table, source, &points, table.flag("closed")?, stage)
-}
-
 fn tolerance(table: &Table<'_>) -> Result<f32> {
     Ok(table
         .read("tolerance", Item::positive)?
         .unwrap_or(TOLERANCE))
 }
 
-fn add(
-    table: &Table<'_>,
-    source: &Item<'_>,
-    points: &[Vec2],
-    closed: bool,
-    stage: &mut Stage<'_>,
-) -> Result<PathId> {
+/// Straight lines through the points, or a spline if the table says `smooth`.
+fn through(points: Vec<Vec2>, closed: bool, table: &Table<'_>) -> Result<Outline> {
     let tolerance: f32 = tolerance(table)?;
-    let corners = points.iter().copied();
-    let points: Result<Vec<Vec2>, PathError> = match (table.flag("smooth")?, closed) {
-        (true, true) => Curve::catmull_rom_closed(corners, tolerance).points(),
-        (true, false) => Curve::catmull_rom(corners, tolerance).points(),
-        (false, _) => Ok(corners.collect()),
-    };
-    let points: Vec<Vec2> = source.blame(points)?;
-    stage.waypoints += points.len();
-    source.ensure(
-        stage.waypoints <= MAX_SCENE_WAYPOINTS,
-        format_args!("the scene is past the limit of {MAX_SCENE_WAYPOINTS} waypoints"),
-    )?;
-    let paths: &mut PathSet = &mut stage.simulation.paths;
-    source.blame(if closed {
-        paths.add_closed(points)
-    } else {
-        paths.add(points)
+    Ok(match (table.flag("smooth")?, closed) {
+        (true, true) => Outline::Curve(Curve::catmull_rom_closed(points, tolerance)),
+        (true, false) => Outline::Curve(Curve::catmull_rom(points, tolerance)),
+        (false, _) => Outline::Points(points),
     })
 }
 
 /// A starting point, and then lines, Béziers and arcs.
-fn curve(source: &Item<'_>, tolerance: f32) -> Result<Vec<Vec2>> {
+fn curve(source: &Item<'_>, tolerance: f32) -> Result<Curve> {
     let items: Vec<Item<'_>> = source.list()?;
     let Some((start, pieces)) = items.split_first() else {
         return Err(source.error("a curve needs a starting point"));
@@ -110,7 +172,7 @@ fn curve(source: &Item<'_>, tolerance: f32) -> Result<Vec<Vec2>> {
             curve.line_to(item.point()?)
         };
     }
-    source.blame(curve.points())
+    Ok(curve)
 }
 
 fn bend(curve: Curve, piece: &Table<'_>) -> Result<Curve> {
