@@ -2,8 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
+use ecs_traffic::Drive;
+use spawn::{Context, Cursor, Draft, Profile, Random, Wave};
 use tempfile::TempDir;
 use test_support::{CountingAllocator, bytes_allocated_in};
 
@@ -94,4 +98,50 @@ fn a_scene_of_too_many_waypoints_is_refused_before_any_curve_is_flattened() {
             assert_refused_cheaply("limit of 10000000 waypoints", || load(folder.path(), &text));
         }
     }
+}
+
+/// For the tick in which a chain of emitters spawns: the turns of a spawner outside the chain, and
+/// the bytes allocated.
+fn cost_of_a_chain(links: u64) -> (usize, u64) {
+    let mut text = edges("points = [[0, 0], [100, 0]]", 1);
+    text += "[[spawners]]\nname = 's0'\ncount = 1\nstart = 0.01\n";
+    for n in 1..links {
+        let before = n - 1;
+        text += &format!("[[spawners]]\nname = 's{n}'\ncount = 1\nemitter.spawner = 's{before}'\n");
+    }
+    let mut run = load(Path::new(""), &text).unwrap();
+
+    // The first mover parks at the entry, so the second is drafted and refused in every turn.
+    let edge = run
+        .traffic
+        .as_ref()
+        .unwrap()
+        .graph()
+        .edges()
+        .next()
+        .unwrap()
+        .id();
+    let drafts = Arc::new(AtomicUsize::new(0));
+    let counter = Arc::clone(&drafts);
+    let count = move |_: &mut Draft<'_>, _: Cursor, _: &mut Random, _: &Context<'_>| {
+        counter.fetch_add(1, Ordering::Relaxed);
+        Ok(())
+    };
+    let blocked = Profile::new((Drive::new([edge], 0.0, 1.0),)).with_initializer(count);
+    run.registry
+        .add("blocked", blocked.with_waves(Wave::new(2)))
+        .unwrap();
+    run.start().unwrap();
+    assert_eq!((run.spawned(), drafts.swap(0, Ordering::Relaxed)), (1, 2));
+
+    let bytes = bytes_allocated_in(|| run.step().unwrap());
+    assert_eq!((run.spawned(), run.pending()), (1 + links, 1));
+    (drafts.load(Ordering::Relaxed), bytes)
+}
+
+#[test]
+fn a_chain_of_emitters_spawns_in_one_tick_with_linear_work() {
+    let [(short_turns, short), (long_turns, long)] = [500, 2000].map(cost_of_a_chain);
+    assert_eq!([short_turns, long_turns], [1, 1]);
+    assert!(long < 5 * short, "{short} and {long} bytes");
 }

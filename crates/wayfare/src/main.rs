@@ -11,6 +11,7 @@ mod journal;
 mod level;
 mod limits;
 mod load;
+mod others;
 mod output;
 mod paths;
 mod render;

@@ -39,15 +39,22 @@ pub(crate) struct Script {
     pub(crate) hold_at_end: BTreeSet<SpawnerId>,
     /// Each entity that the scene names, once it has spawned.
     targets: BTreeMap<Target, Option<Entity>>,
-    /// The spawners that wait for their emitter, each with its fixed heading if it has one.
-    emitters: Vec<(String, Target, Option<Heading>)>,
+    /// The spawners that wait for each emitter, each with its fixed heading if it has one.
+    emitters: BTreeMap<Target, Vec<(String, Option<Heading>)>>,
     goals: BTreeMap<SpawnerId, Target>,
+    /// The spawners whose emitter has just spawned, each with its new source.
+    mounts: Vec<(String, Source)>,
+    /// The spawners that spawned along with those emitters, and may have more than a step takes.
+    busy: BTreeSet<SpawnerId>,
+    /// Whether a target has spawned since the goals were last woken.
+    has_new_target: bool,
 }
 
 impl Script {
     pub(crate) fn emit_from(&mut self, spawner: &str, target: Target, heading: Option<Heading>) {
         self.targets.insert(target, None);
-        self.emitters.push((spawner.to_owned(), target, heading));
+        let waiting = self.emitters.entry(target).or_default();
+        waiting.push((spawner.to_owned(), heading));
     }
 
     pub(crate) fn aim_at(&mut self, spawner: SpawnerId, target: Target) {
@@ -65,36 +72,71 @@ impl Script {
         }
     }
 
-    /// Links up what the registry's last step spawned. Returns whether a spawner got its emitter.
-    pub(crate) fn link(&mut self, world: &mut World, registry: &mut Registry) -> bool {
+    /// Looks for targets among what the registry's last step spawned.
+    pub(crate) fn note_spawns(&mut self, world: &mut World, registry: &Registry) {
         if self.targets.is_empty() {
-            return false;
+            return;
         }
         let spawns = registry
             .events()
             .filter(|event: &SpawnEvent| event.kind == SpawnEventKind::Spawned);
-        let mut found: bool = false;
-        for event in spawns {
+        for event in spawns.clone() {
             let Ok((tag, goal)) =
                 world.query_one_mut::<(&Spawned, Option<&mut Goal>)>(event.entity)
             else {
                 continue;
             };
             let (spawner, index): (SpawnerId, u64) = (tag.spawner(), tag.number());
-            if let Some(slot) = self.targets.get_mut(&Target { spawner, index }) {
-                (*slot, found) = (Some(event.entity), true);
-            }
+            self.note(Target { spawner, index }, event.entity);
             if let Some(goal) = goal {
                 self.wake(event.entity, tag, goal);
             }
         }
-        if !found {
-            return false;
+        if !self.mounts.is_empty() {
+            self.busy.extend(spawns.map(|event| event.spawner));
         }
-        for (entity, tag, goal) in world.query_mut::<(Entity, &Spawned, &mut Goal)>() {
-            self.wake(entity, tag, goal);
+    }
+
+    fn note(&mut self, target: Target, entity: Entity) {
+        let Some(slot) = self.targets.get_mut(&target) else {
+            return;
+        };
+        (*slot, self.has_new_target) = (Some(entity), true);
+        for (name, heading) in self.emitters.remove(&target).unwrap_or_default() {
+            let source = match heading {
+                Some(heading) => Source::entity(entity).with_heading(heading.vector()),
+                None => Source::entity(entity),
+            };
+            self.mounts.push((name, source));
         }
-        self.mount_emitters(registry)
+    }
+
+    /// Gives spawners the emitters that were noted, if any were. Returns all the spawners that
+    /// may have more to spawn in this tick.
+    pub(crate) fn mount_emitters(
+        &mut self,
+        registry: &mut Registry,
+    ) -> Option<BTreeSet<SpawnerId>> {
+        if self.mounts.is_empty() {
+            return None;
+        }
+        let mut due = std::mem::take(&mut self.busy);
+        for (name, source) in self.mounts.drain(..) {
+            if let Some(spawner) = registry.get_mut(&name) {
+                spawner.set_source(source);
+                due.insert(spawner.id());
+            }
+        }
+        Some(due)
+    }
+
+    /// Starts the goals that spawned before the targets that were noted.
+    pub(crate) fn wake_goals(&mut self, world: &mut World) {
+        if std::mem::take(&mut self.has_new_target) {
+            for (entity, tag, goal) in world.query_mut::<(Entity, &Spawned, &mut Goal)>() {
+                self.wake(entity, tag, goal);
+            }
+        }
     }
 
     /// Starts a goal that waits, if its target is there. A leader does not chase itself.
@@ -106,21 +148,5 @@ impl Script {
             goal.set_entity(target);
             goal.set_paused(false);
         }
-    }
-
-    fn mount_emitters(&mut self, registry: &mut Registry) -> bool {
-        let waiting: usize = self.emitters.len();
-        self.emitters.retain(|(name, target, heading)| {
-            let Some((entity, spawner)) = self.targets[target].zip(registry.get_mut(name)) else {
-                return true;
-            };
-            let source: Source = Source::entity(entity);
-            spawner.set_source(match heading {
-                Some(heading) => source.with_heading(heading.vector()),
-                None => source,
-            });
-            false
-        });
-        self.emitters.len() < waiting
     }
 }

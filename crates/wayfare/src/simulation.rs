@@ -9,6 +9,7 @@ use spawn::{Registry, Spawned, Spawner, SpawnerId};
 
 use crate::journal::Journal;
 use crate::limits::MAX_ENTITIES;
+use crate::others::Others;
 use crate::script::Script;
 
 /// A world with all that steps it.
@@ -87,9 +88,13 @@ impl Simulation {
         }
         self.spawn(dt)?;
         // What waited for a new emitter spawns in the same tick as that does.
-        while self.script.link(&mut self.world, &mut self.registry) {
-            self.spawn(0.0)?;
+        while let Some(due) = self.script.mount_emitters(&mut self.registry) {
+            let others = Others::set_aside(&mut self.registry, &due);
+            let spawned = self.spawn(0.0);
+            others.put_back(&mut self.registry);
+            spawned?;
         }
+        self.script.wake_goals(&mut self.world);
         self.despawn_finished();
         Ok(())
     }
@@ -106,6 +111,7 @@ impl Simulation {
             "past the limit of {MAX_ENTITIES} entities alive at once"
         );
         self.journal.note_spawns(&self.registry, self.dt() - dt);
+        self.script.note_spawns(world, &self.registry);
         Ok(())
     }
 
