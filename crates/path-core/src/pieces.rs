@@ -147,12 +147,13 @@ impl Pieces {
         }
 
         let start = range.start;
-        let points = || mirrored(&cut.points, Vec2::NAN).map(|point| point.to_array());
+        let points = mirrored(&cut.points, Vec2::NAN).map(|point| point.to_array());
+        write(&mut self.points, start, points);
         let measured = || {
-            let ends = points().skip(1).chain([[f32::NAN; 2]]);
-            points().zip(ends).map(|(start, end)| measure(start, end))
+            let pairs = self.points[range.clone()].windows(2);
+            let guard = measure([f32::NAN; 2], [f32::NAN; 2]);
+            pairs.map(|pair| measure(pair[0], pair[1])).chain([guard])
         };
-        write(&mut self.points, start, points());
         write(&mut self.lines, start, measured().map(|(line, _)| line));
         write(
             &mut self.lengths,
