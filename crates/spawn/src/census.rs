@@ -5,7 +5,7 @@
 use ecs_motion::internal::Rows;
 use ecs_motion::{Entity, World, impl_state_hash};
 
-use crate::SpawnerId;
+use crate::{Spawner, SpawnerId};
 
 /// The wave of entities that were spawned on demand.
 pub(crate) const ON_DEMAND: u32 = u32::MAX;
@@ -69,57 +69,183 @@ pub(crate) struct OpenWave {
 
 impl_state_hash!(OpenWave { wave, last => last.to_bits(), witness => () });
 
-/// Finds new witnesses for the waves whose own have gone. Those left with none are cleared.
-pub(crate) fn find_witnesses(world: &World, spawner: SpawnerId, open: &mut [OpenWave]) {
-    let stands = |open: &OpenWave| {
-        let tag = open
-            .witness
-            .and_then(|(_, entity)| world.get::<&Spawned>(entity).ok());
-        tag.is_some_and(|tag| tag.counts && tag.spawner == spawner && tag.wave == open.wave)
-    };
-    let mut any_gone: bool = false;
-    for wave in open.iter_mut().filter(|wave| !stands(wave)) {
-        (wave.witness, any_gone) = (None, true);
+impl OpenWave {
+    /// Drops its witness if that no longer counts. Returns whether it is left with one.
+    fn check_witness(&mut self, world: &World, spawner: SpawnerId) -> bool {
+        self.witness = self.witness.filter(|&(_, entity)| {
+            (world.get::<&Spawned>(entity))
+                .is_ok_and(|tag| tag.counts && tag.spawner == spawner && tag.wave == self.wave)
+        });
+        self.witness.is_some()
     }
-    if !any_gone {
+}
+
+/// Finds new witnesses for the waves whose own have gone, in one pass for all spawners, which are
+/// sorted by id. The waves left with none are cleared.
+pub(crate) fn find_witnesses(world: &World, spawners: &mut [Spawner]) {
+    let mut all_stand = true;
+    for spawner in &mut *spawners {
+        let id = spawner.id();
+        for wave in &mut spawner.open {
+            all_stand &= wave.check_witness(world, id);
+        }
+    }
+    if all_stand {
         return;
     }
-    for_each_living(
-        world,
-        spawner,
-        |tag: &Spawned, rows: Rows<'_>, row: usize| {
-            // The youngest is likely to last longest.
-            if let Ok(index) = open.binary_search_by_key(&tag.wave, |open: &OpenWave| open.wave)
-                && open[index]
-                    .witness
-                    .is_none_or(|(number, _)| number < tag.number)
-            {
-                open[index].witness = Some((tag.number, rows.entity(row)));
-            }
-        },
-    );
+    for_each_living(world, spawners, Spawner::id, |spawner, tag, rows, row| {
+        let open = &mut spawner.open;
+        // The youngest is likely to last longest.
+        if let Ok(index) = open.binary_search_by_key(&tag.wave, |open| open.wave)
+            && (open[index].witness).is_none_or(|(number, _)| number < tag.number)
+        {
+            open[index].witness = Some((tag.number, rows.entity(row)));
+        }
+    });
+}
+
+/// How many entities of each spawner with a cap count as alive. One pass serves a whole step, and
+/// is made only if a spawner asks.
+#[derive(Debug, Default)]
+pub(crate) struct Census {
+    /// Sorted by id.
+    living: Vec<(SpawnerId, u64)>,
+    taken: bool,
+}
+
+impl Census {
+    /// Starts a step of these spawners.
+    pub(crate) fn start(&mut self, spawners: &[Spawner]) {
+        let capped = spawners.iter().filter(|spawner| spawner.has_cap);
+        self.living.clear();
+        self.living.extend(capped.map(|spawner| (spawner.id(), 0)));
+        self.taken = false;
+    }
+
+    pub(crate) fn living(&mut self, world: &World, spawner: SpawnerId) -> u64 {
+        if !std::mem::replace(&mut self.taken, true) {
+            count(world, &mut self.living);
+        }
+        *self.count_of(spawner)
+    }
+
+    /// Notes that a spawner with a cap has spawned some entities.
+    pub(crate) fn add(&mut self, spawner: SpawnerId, spawned: u64) {
+        if self.taken {
+            *self.count_of(spawner) += spawned;
+        }
+    }
+
+    fn count_of(&mut self, spawner: SpawnerId) -> &mut u64 {
+        let index = self.living.binary_search_by_key(&spawner, |entry| entry.0);
+        &mut self.living[index.expect("the spawner has a cap")].1
+    }
 }
 
 /// How many of a spawner's entities count as alive.
 pub(crate) fn count_living(world: &World, spawner: SpawnerId) -> u64 {
-    let mut count: u64 = 0;
-    for_each_living(world, spawner, |_, _, _| count += 1);
-    count
+    let mut living = [(spawner, 0)];
+    count(world, &mut living);
+    living[0].1
 }
 
-fn for_each_living(
+fn count(world: &World, living: &mut [(SpawnerId, u64)]) {
+    for_each_living(
+        world,
+        living,
+        |entry| entry.0,
+        |entry, _, _, _| entry.1 += 1,
+    );
+}
+
+/// Visits each tag that counts, with its spawner's entry if it has one. They are sorted by `id`.
+fn for_each_living<T>(
     world: &World,
-    spawner: SpawnerId,
-    mut visit: impl FnMut(&Spawned, Rows<'_>, usize),
+    entries: &mut [T],
+    id: impl Fn(&T) -> SpawnerId,
+    mut visit: impl FnMut(&mut T, &Spawned, Rows<'_>, usize),
 ) {
+    // Neighbours mostly share a spawner.
+    let (mut last, mut found) = (None, None);
     for rows in Rows::of(world) {
         let Some(tags) = rows.archetype().get::<&Spawned>() else {
             continue;
         };
-        for (row, tag) in tags.iter().enumerate() {
-            if tag.counts && tag.spawner == spawner {
-                visit(tag, rows, row);
+        #[cfg(test)]
+        tests::TAGS_READ.set(tests::TAGS_READ.get() + tags.len());
+        for (row, tag) in tags.iter().enumerate().filter(|(_, tag)| tag.counts) {
+            if last.replace(tag.spawner) != Some(tag.spawner) {
+                found = entries.binary_search_by_key(&tag.spawner, &id).ok();
+            }
+            if let Some(index) = found {
+                visit(&mut entries[index], tag, rows, row);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use ecs_motion::{Motion, PathSet};
+
+    use super::*;
+    use crate::{Profile, Registry, Wave, Waves};
+
+    thread_local! {
+        pub(super) static TAGS_READ: Cell<usize> = const { Cell::new(0) };
+    }
+
+    /// So many spawners, after their first step.
+    fn started(count: usize, waves: impl Into<Waves>) -> (World, Registry) {
+        let (mut world, mut registry) = (World::new(), Registry::new());
+        let profile = Profile::new(()).with_waves(waves);
+        for name in 0..count {
+            registry.add(&name.to_string(), profile.clone()).unwrap();
+        }
+        tags_read_in_a_step(&mut world, &mut registry);
+        (world, registry)
+    }
+
+    fn tags_read_in_a_step(world: &mut World, registry: &mut Registry) -> usize {
+        TAGS_READ.set(0);
+        (registry.step(world, &PathSet::new(), &mut Motion::new(), 0.1)).unwrap();
+        TAGS_READ.get()
+    }
+
+    #[test]
+    fn spawners_at_their_cap_share_one_pass() {
+        for count in [100, 400] {
+            let (mut world, mut registry) = started(count, Wave::new(100).with_cap(20));
+            assert_eq!(tags_read_in_a_step(&mut world, &mut registry), 20 * count);
+            assert!(registry.iter().all(|spawner| spawner.pending() == 80));
+        }
+    }
+
+    #[test]
+    fn waves_that_lose_their_witnesses_share_one_pass() {
+        for count in [100, 400] {
+            let (mut world, mut registry) = started(count, Wave::new(20));
+            assert_eq!(tags_read_in_a_step(&mut world, &mut registry), 0);
+            for tag in world.query_mut::<&mut Spawned>() {
+                tag.counts = tag.number < 19;
+            }
+            assert_eq!(tags_read_in_a_step(&mut world, &mut registry), 20 * count);
+            assert_eq!(registry.events().len(), 0);
+            assert_eq!(tags_read_in_a_step(&mut world, &mut registry), 0);
+        }
+    }
+
+    #[test]
+    fn a_cap_counts_what_earlier_waves_spawned_in_the_same_step() {
+        let waves = [
+            Wave::new(3),
+            Wave::new(2).with_cap(9),
+            Wave::new(1),
+            Wave::new(9).with_cap(8),
+        ];
+        let (world, registry) = started(3, Waves::new(waves));
+        assert!(registry.iter().all(|spawner| spawner.living(&world) == 8));
     }
 }

@@ -8,6 +8,7 @@ use ecs_motion::internal::{Finding, check_dt};
 use ecs_motion::{Entity, Motion, PathSet, World, impl_state_hash};
 
 use crate::build::Site;
+use crate::census::{Census, find_witnesses};
 use crate::{
     Admission, Batch, Profile, Request, SpawnError, SpawnEvent, SpawnEventKind, Spawned, Spawner,
     SpawnerId,
@@ -18,7 +19,7 @@ use crate::{
 /// An entity's random values follow from the seed, its spawner's name and its spawn number alone.
 /// Spawners take their turns in an order that their names fix. Two registries that share a world
 /// must not share a name.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Registry {
     seed: u64,
     /// Sorted by id.
@@ -28,18 +29,31 @@ pub struct Registry {
 
 impl_state_hash!(Registry { seed, spawners, scratch => () });
 
-/// Reused buffers. A clone starts with empty ones.
+/// A copy has no events and no last batch. `clone_from` keeps the warm buffers.
+impl Clone for Registry {
+    fn clone(&self) -> Self {
+        Self {
+            seed: self.seed,
+            spawners: self.spawners.clone(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.seed = source.seed;
+        self.spawners.clone_from(&source.spawners);
+        self.scratch.events.clear();
+        self.scratch.batch.clear();
+    }
+}
+
+/// Reused buffers.
 #[derive(Default)]
 struct Scratch {
     builder: EntityBuilder,
     events: Vec<SpawnEvent>,
     batch: Vec<Entity>,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
+    census: Census,
 }
 
 impl fmt::Debug for Scratch {
@@ -175,10 +189,15 @@ impl Registry {
         dt: f32,
     ) -> Result<(), SpawnError> {
         let Scratch {
-            builder, events, ..
+            builder,
+            events,
+            census,
+            ..
         } = &mut self.scratch;
         events.clear();
         let dt: f32 = check_dt(dt)?;
+        find_witnesses(world, &mut self.spawners);
+        census.start(&self.spawners);
         let mut site: Site<'_, '_> = Site {
             world,
             paths,
@@ -189,7 +208,7 @@ impl Registry {
         };
         let mut result: Result<(), SpawnError> = Ok(());
         for spawner in &mut self.spawners {
-            result = result.and(spawner.step(&mut site, dt, events));
+            result = result.and(spawner.step(&mut site, census, dt, events));
         }
         // The last two decide only between a wave's clearing and a pooled entity's reuse.
         events.sort_unstable_by_key(|event| {

@@ -6,7 +6,7 @@ use ecs_motion::internal::{overdue, time_in_step};
 use ecs_motion::{Entity, StateHasher, World, impl_state_hash};
 
 use crate::build::{Order, Site};
-use crate::census::{ON_DEMAND, OpenWave, count_living, find_witnesses};
+use crate::census::{Census, ON_DEMAND, OpenWave, count_living};
 use crate::{
     Cursor, Emitter, InitError, Placer, Profile, Source, SpawnError, SpawnEvent, SpawnEventKind,
     Spawned, Wave,
@@ -29,11 +29,13 @@ impl SpawnerId {
 }
 
 /// A [`Profile`] at work in a [`Registry`](crate::Registry).
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Spawner {
     id: SpawnerId,
     name: Arc<str>,
     profile: Arc<Profile>,
+    /// Whether any of its waves has a cap.
+    pub(crate) has_cap: bool,
     placer: Option<Placer>,
     source: Option<Source>,
     paused: bool,
@@ -45,19 +47,33 @@ pub struct Spawner {
     done: u64,
     /// The time from which that wave's start counts, unless it waits for a clear.
     since: Option<f64>,
-    open: Vec<OpenWave>,
+    pub(crate) open: Vec<OpenWave>,
 }
 
 // Components and initializers are the game's code, not its state.
 impl_state_hash!(Spawner {
-    id, name => (), profile => &profile.waves, placer, source, paused, clock, spawned, wave, done, since, open,
+    id, name => (), profile => &profile.waves, has_cap => (), placer, source, paused, clock, spawned,
+    wave, done, since, open,
 });
+
+impl Clone for Spawner {
+    fn clone(&self) -> Self {
+        self.with_open(self.open.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let mut open = std::mem::take(&mut self.open);
+        open.clone_from(&source.open);
+        *self = source.with_open(open);
+    }
+}
 
 impl Spawner {
     pub(crate) fn new(name: Arc<str>, profile: Arc<Profile>) -> Self {
         Self {
             id: SpawnerId::named(&name),
             name,
+            has_cap: profile.waves.has_cap(),
             placer: profile.placer.clone(),
             source: profile.source.clone(),
             profile,
@@ -68,6 +84,18 @@ impl Spawner {
             done: 0,
             since: Some(0.0),
             open: Vec::new(),
+        }
+    }
+
+    /// A copy, but for its open waves.
+    fn with_open(&self, open: Vec<OpenWave>) -> Self {
+        Self {
+            name: Arc::clone(&self.name),
+            profile: Arc::clone(&self.profile),
+            placer: self.placer.clone(),
+            source: self.source.clone(),
+            open,
+            ..*self
         }
     }
 
@@ -141,14 +169,14 @@ impl Spawner {
         due.saturating_sub(self.done)
     }
 
-    /// Runs its clock, reports cleared waves and spawns what is due.
+    /// Runs its clock, reports the waves that have no witness as cleared, and spawns what is due.
     pub(crate) fn step(
         &mut self,
         site: &mut Site<'_, '_>,
+        census: &mut Census,
         dt: f32,
         events: &mut Vec<SpawnEvent>,
     ) -> Result<(), SpawnError> {
-        find_witnesses(site.world, self.id, &mut self.open);
         for cleared in self.open.extract_if(.., |open| open.witness.is_none()) {
             events.push(SpawnEvent {
                 entity: cleared.last,
@@ -162,7 +190,7 @@ impl Spawner {
             return Ok(());
         }
         self.clock += f64::from(dt);
-        let result: Result<(), SpawnError> = self.run_waves(site, dt, events);
+        let result: Result<(), SpawnError> = self.run_waves(site, census, dt, events);
         if let Some(wave) = self
             .profile
             .waves
@@ -178,6 +206,7 @@ impl Spawner {
     fn run_waves(
         &mut self,
         site: &mut Site<'_, '_>,
+        census: &mut Census,
         dt: f32,
         events: &mut Vec<SpawnEvent>,
     ) -> Result<(), SpawnError> {
@@ -204,8 +233,12 @@ impl Spawner {
                 dt,
                 budget: &mut budget,
             };
-            if !self.spawn_due(site, &mut run, events)? {
+            let before = self.spawned;
+            if !self.spawn_due(site, census, &mut run, events)? {
                 break;
+            }
+            if self.has_cap {
+                census.add(self.id, self.spawned - before);
             }
             (self.wave, self.done) = (self.wave + 1, 0);
             let waits: bool = self
@@ -222,6 +255,7 @@ impl Spawner {
     fn spawn_due(
         &mut self,
         site: &mut Site<'_, '_>,
+        census: &mut Census,
         run: &mut Run<'_>,
         events: &mut Vec<SpawnEvent>,
     ) -> Result<bool, SpawnError> {
@@ -233,7 +267,7 @@ impl Spawner {
             };
             let room: &mut u64 = room.get_or_insert_with(|| {
                 run.wave.cap.map_or(u64::MAX, |cap: u64| {
-                    cap.saturating_sub(self.living(site.world))
+                    cap.saturating_sub(census.living(site.world, self.id))
                 })
             });
             let time: f32 = time_in_step(run.dt, late);

@@ -203,6 +203,10 @@ impl Waves {
         (round == 0 || self.repeats && serial < u32::MAX).then_some(wave)
     }
 
+    pub(crate) fn has_cap(&self) -> bool {
+        self.waves.iter().any(|wave| wave.cap.is_some())
+    }
+
     /// Whether entities without end would be due at one moment.
     pub(crate) fn is_endless_at_once(&self) -> bool {
         let takes_time = |wave: &Wave| wave.after_clear && wave.total > 0 || wave.end(0.0) > 0.0;

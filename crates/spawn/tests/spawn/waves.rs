@@ -252,6 +252,33 @@ fn a_warm_churn_allocates_nothing() {
 }
 
 #[test]
+fn a_restore_keeps_a_registrys_warm_buffers() {
+    let mut rig = on_road(
+        5.0,
+        Waves::from(Wave::new(3).with_interval(0.1).with_cap(4)).repeating(),
+    );
+    let frame = |rig: &mut Rig| {
+        rig.motion.step(&mut rig.world, &rig.paths, 0.1).unwrap();
+        (rig.registry
+            .step(&mut rig.world, &rig.paths, &mut rig.motion, 0.1))
+        .unwrap();
+        for event in rig.motion.events() {
+            rig.world.despawn(event.entity).unwrap();
+        }
+    };
+    let saved = rig.registry.clone();
+    (0..200).for_each(|_| frame(&mut rig));
+    let spawned = rig.spawner().spawned();
+    rig.world.clear();
+    let allocations = allocations_in(|| {
+        rig.registry.clone_from(&saved);
+        (0..200).for_each(|_| frame(&mut rig));
+    });
+    assert_eq!((allocations, rig.spawner().spawned()), (0, spawned));
+    assert!(spawned > 10);
+}
+
+#[test]
 fn a_wave_without_a_backlog_keeps_its_interval_after_a_hold() {
     let mut rig = on_road(500.0, Wave::endless(1.0).with_cap(3).without_backlog());
     assert_eq!(
