@@ -5,10 +5,9 @@ use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
 use glam::Vec2;
 use hecs::{DynamicBundle, Entity, EntityRef, World};
 
-use crate::car::Car;
 use crate::mover::Phase;
-use crate::placing::{Newcomer, Start};
-
+use crate::placing::{Newcomer, Refusal, Start};
+use crate::state::work;
 use crate::{Drive, EnterError, Mover, Traffic};
 
 impl Traffic {
@@ -109,29 +108,51 @@ impl Traffic {
         seconds: f32,
     ) -> Result<Newcomer, EnterError> {
         let start: Start = self.network.start_of(drive)?;
-        (self.state.find_room(&self.network, drive, start, seconds)).or_else(|_| {
-            self.drop_despawned(world, start.lane(&self.network));
-            self.state.find_room(&self.network, drive, start, seconds)
-        })
+        let lane = start.lane(&self.network);
+        let mut found = self.state.find_room(&self.network, drive, start, seconds);
+        if let Err(refusal) = found
+            && self.is_in_doubt(world, lane, refusal)
+            && self.drop_despawned(world, lane)
+        {
+            found = self.state.find_room(&self.network, drive, start, seconds);
+        }
+        found.map_err(|refusal| refusal.error(&self.state, start))
     }
 
-    /// Takes out the movers around a lane that the game has removed since the last step.
-    fn drop_despawned(&mut self, world: &World, lane: u32) {
-        loop {
-            let is_gone = |car: &&Car| {
-                !world
-                    .get::<&Mover>(self.state.entity(car))
-                    .is_ok_and(|mover| {
-                        (mover.network, mover.slot) == (self.network.tag(), car.slot)
-                    })
-            };
-            let around = self.state.around(&self.network, lane);
-            let Some(slot) = around.filter(is_gone).map(|car: &Car| car.slot).min() else {
-                return;
-            };
-            self.scratch.untidy.push(self.state.vacate(slot));
-            self.state.tidy(&self.network, &mut self.scratch.untidy);
+    /// Whether the game may have removed movers around a lane since they were last looked up.
+    fn is_in_doubt(&mut self, world: &World, lane: u32, refusal: Refusal) -> bool {
+        let news = self.state.losses.are_news(world, self.state.entered, lane);
+        // The count of losses can miss one, so the movers that the refusal rests on are looked up.
+        news || match refusal {
+            Refusal::Occupied { by, behind } => {
+                self.is_gone(world, by) || behind.is_some_and(|slot| self.is_gone(world, slot))
+            }
+            Refusal::LaneFull => true,
         }
+    }
+
+    fn is_gone(&self, world: &World, slot: u32) -> bool {
+        work::note(1);
+        !(world.get::<&Mover>(self.state.entity_in(slot)))
+            .is_ok_and(|mover| (mover.network, mover.slot) == (self.network.tag(), slot))
+    }
+
+    /// Takes out the movers around a lane that the game has removed since the last step. Returns
+    /// whether there were any.
+    fn drop_despawned(&mut self, world: &World, lane: u32) -> bool {
+        let mut gone = std::mem::take(&mut self.scratch.left);
+        let around = self.state.around(&self.network, lane).map(|car| car.slot);
+        gone.extend(around.filter(|&slot| self.is_gone(world, slot)));
+        // The order in which slots are freed decides their reuse.
+        gone.sort_unstable();
+        gone.dedup();
+        let any = !gone.is_empty();
+        for slot in gone.drain(..) {
+            self.scratch.untidy.push(self.state.vacate(slot));
+        }
+        self.scratch.left = gone;
+        self.state.tidy(&self.network, &mut self.scratch.untidy);
+        any
     }
 
     fn seat(&mut self, world: &mut World, entity: Entity, newcomer: Newcomer) {

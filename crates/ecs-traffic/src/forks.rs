@@ -46,7 +46,7 @@ struct Settings {
 impl_state_hash!(Settings { seeds, weights });
 
 /// The forks of all nodes.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Forks {
     settings: Arc<Settings>,
     /// For each node: the branch whose turn it is, or how many numbers it has drawn.
@@ -54,6 +54,20 @@ pub(crate) struct Forks {
 }
 
 impl_state_hash!(Forks { settings, turns });
+
+impl Clone for Forks {
+    fn clone(&self) -> Self {
+        Self {
+            settings: Arc::clone(&self.settings),
+            turns: self.turns.clone(),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.settings.clone_from(&source.settings);
+        self.turns.clone_from(&source.turns);
+    }
+}
 
 impl Forks {
     pub(crate) fn new(network: &Network) -> Self {

@@ -1,6 +1,8 @@
 //! Gates, and where they stop movers.
 
-use path_core::{EdgeId, impl_state_hash};
+use std::collections::BTreeSet;
+
+use path_core::{EdgeId, StateHash, StateHasher};
 
 use crate::End;
 use crate::network::{Network, Stretch};
@@ -34,36 +36,54 @@ fn key(network: &Network, gate: Gate) -> Key {
 }
 
 /// The gates that are closed, in order.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Gates(Vec<Key>);
+#[derive(Debug, Default)]
+pub(crate) struct Gates(BTreeSet<Key>);
 
-impl_state_hash!(Gates(closed));
+impl Clone for Gates {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    /// A set cannot be copied into old memory, so this changes only the gates that differ.
+    fn clone_from(&mut self, source: &Self) {
+        if self.0 != source.0 {
+            self.0.retain(|key| source.0.contains(key));
+            self.0.extend(&source.0);
+        }
+    }
+}
+
+impl StateHash for Gates {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        (self.0.len() as u64).hash_state(hasher);
+        self.0.iter().for_each(|key| key.hash_state(hasher));
+    }
+}
 
 impl Gates {
     #[track_caller]
     pub(crate) fn is_closed(&self, network: &Network, gate: Gate) -> bool {
-        self.0.binary_search(&key(network, gate)).is_ok()
+        self.0.contains(&key(network, gate))
     }
 
     /// Returns the gate's lane, if this changes the gate.
     #[track_caller]
     pub(crate) fn set(&mut self, network: &Network, gate: Gate, closed: bool) -> Option<u32> {
         let key: Key = key(network, gate);
-        match (self.0.binary_search(&key), closed) {
-            (Err(index), true) => self.0.insert(index, key),
-            (Ok(index), false) => _ = self.0.remove(index),
-            _ => return None,
-        }
-        Some(key.0)
+        let changed = match closed {
+            true => self.0.insert(key),
+            false => self.0.remove(&key),
+        };
+        changed.then_some(key.0)
     }
 
     /// The first closed gate of a lane from `from` to `to`, on a route that ends at `end`.
     #[inline]
     pub(crate) fn first(&self, lane: u32, from: Milli, to: Milli, end: Milli) -> Option<Milli> {
-        let index: usize = self
-            .0
-            .partition_point(|&key: &Key| key < (lane, from, false));
-        let key: Key = *self.0.get(index)?;
+        if self.0.is_empty() {
+            return None;
+        }
+        let key: Key = *self.0.range((lane, from, false)..).next()?;
         (key <= (lane, to, true) && key <= (lane, end, false)).then_some(key.1)
     }
 

@@ -34,7 +34,8 @@ impl Traffic {
     pub fn end_traverse(&self, edge: EdgeId) -> Option<f32> {
         let stretch: &Stretch = self.network.stretch(self.graph().edge(edge).id());
         let (distance, car): (Milli, &Car) = self.movers_on(edge).max_by_key(|found| found.0)?;
-        let furthest: Milli = distance + (self.bound_of(car).min(car.stop) - car.at).max(0);
+        let stop = self.state.stop_of(&self.network, car);
+        let furthest: Milli = distance + (self.bound_of(car).min(stop) - car.at).max(0);
         Some(to_units((stretch.end - stretch.start - furthest).max(0)))
     }
 
@@ -95,7 +96,9 @@ impl Traffic {
             NONE => FAR,
             exit => self.tail_beyond(exit, -FAR),
         };
-        convoy.bound(&tickets[index], &tickets[..index], on_exit)
+        convoy.bound(&tickets[index], on_exit, || {
+            (tickets[..index].iter()).rfind(|other| other.entry == tickets[index].entry)
+        })
     }
 
     /// The nearest tail of the movers past a position that are on a lane, or leaving it.

@@ -96,6 +96,29 @@ pub(crate) struct Newcomer {
     pub(crate) mover: Mover,
 }
 
+/// Why there is no room for a newcomer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Refusal {
+    /// The slots of the mover in the way and of the leader, if any, that keeps the newcomer back.
+    Occupied {
+        by: u32,
+        behind: Option<u32>,
+    },
+    LaneFull,
+}
+
+impl Refusal {
+    pub(crate) fn error(self, state: &State, Start { edge, .. }: Start) -> EnterError {
+        match self {
+            Self::Occupied { by, .. } => EnterError::Occupied {
+                edge,
+                by: state.entity_in(by),
+            },
+            Self::LaneFull => EnterError::LaneFull { edge },
+        }
+    }
+}
+
 impl State {
     /// Finds room for a mover that has had `seconds` to drive from its start. It gets as far as
     /// others let it, so that the flow from a spawner does not depend on the tick rate.
@@ -105,7 +128,7 @@ impl State {
         drive: &Drive,
         start: Start,
         seconds: f32,
-    ) -> Result<Newcomer, EnterError> {
+    ) -> Result<Newcomer, Refusal> {
         let lane: u32 = start.lane(network);
         let mut trip: Trip = Trip {
             serial: self.entered,
@@ -164,25 +187,24 @@ impl State {
         network: &Network,
         car: &mut Car,
         start: Start,
-    ) -> Result<usize, EnterError> {
-        let (id, edge): (u32, EdgeId) = (start.lane(network), start.edge);
+    ) -> Result<usize, Refusal> {
+        let id: u32 = start.lane(network);
         let (lane, cars): (&Lane, &[Car]) = (network.lane(id), self.cars.get(id));
         let index: usize = cars.partition_point(|other: &Car| other.at >= start.at);
-        let occupied = |by: &Car| EnterError::Occupied {
-            edge,
-            by: self.entity(by),
-        };
+        let mut behind = None;
 
         // A ticket holder heeds nobody on the lane that it leaves, so it must be ahead.
         let leaving = (self.tickets_at(lane.downstream).iter())
             .filter(|ticket| ticket.entry == id)
             .map(|ticket: &Ticket| &ticket.car);
         for leader in cars[..index].last().into_iter().chain(leaving.clone()) {
-            car.at = car
-                .at
-                .min(leader.tail(network.clearance) - Milli::from(car.radius));
-            if car.at < start.at {
-                return Err(occupied(leader));
+            let bound = leader.tail(network.clearance) - Milli::from(car.radius);
+            if bound < start.at {
+                let by = leader.slot;
+                return Err(Refusal::Occupied { by, behind: None });
+            }
+            if bound < car.at {
+                (car.at, behind) = (bound, Some(leader.slot));
             }
         }
         let coming = (self.tickets_at(lane.upstream).iter())
@@ -190,13 +212,14 @@ impl State {
             .map(|ticket: &Ticket| (&ticket.car, ticket.exit_at));
         for (follower, origin) in coming.chain(cars.get(index).map(|car: &Car| (car, 0))) {
             if follower.at - origin + Milli::from(follower.radius) > car.tail(network.clearance) {
-                return Err(occupied(follower));
+                let by = follower.slot;
+                return Err(Refusal::Occupied { by, behind });
             }
         }
         // Those that are leaving still take up room, and a cycle could not turn without it.
         let load: usize = cars.len() + self.coming[id as usize] as usize + leaving.count();
         if load >= lane.slots as usize {
-            return Err(EnterError::LaneFull { edge });
+            return Err(Refusal::LaneFull);
         }
         Ok(index)
     }
@@ -204,17 +227,13 @@ impl State {
     pub(crate) fn board(&mut self, network: &Network, newcomer: Newcomer, entity: Entity) {
         let Newcomer {
             car,
-            mut trip,
+            trip,
             index,
             mover,
         } = newcomer;
         if self.free_slots.pop().is_none() {
             self.seats.push(Seat::default());
             self.lefts.push(0);
-            self.trips.0.push(None);
-        }
-        if trip.route.roams {
-            trip.dealt.reserve_exact(network.longest_way);
         }
         self.seats[car.slot as usize] = Seat {
             entity: Some(entity),
@@ -224,7 +243,7 @@ impl State {
             phase: car.phase,
         };
         self.lefts[car.slot as usize] = car.left;
-        self.trips.0[car.slot as usize] = Some(trip);
+        self.trips.put(car.slot, trip, network.longest_way);
         self.cars
             .insert(network.stretch(mover.edge()).lane, index, car);
         self.entered += 1;

@@ -4,8 +4,12 @@ use std::ops::Range;
 
 use path_core::{StateHash, StateHasher};
 
-/// How many queues a full one may push along to gain a place, before all are laid out afresh.
-const REACH: usize = 256;
+use crate::state::work;
+
+/// How many queues a full one may push along to gain a place, before it moves out.
+const REACH: usize = 32;
+/// How many items are cheap to shift. A longer queue keeps spare places before its front too.
+const LONG: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Span {
@@ -23,13 +27,24 @@ impl Span {
 /// Queues that lie in order in one array, each front first and followed by a few spare places.
 ///
 /// A tick reads every queue and changes few. So each is a plain slice, taking its front shifts the
-/// rest, and a full one borrows a place from its neighbours. The array's size then depends only on
-/// the number of items, and not on where they crowd.
-#[derive(Clone, Debug)]
+/// rest, and a full one borrows a place from its neighbours. If they have none, it moves out to an
+/// annex, with twice the room. Only a full annex has all laid out afresh, so adding n items costs
+/// about n in whichever queues they go. The array's size depends only on the number of items, and
+/// not on where they crowd.
+///
+/// ```text
+/// | a a . | b b b . . . . | d . . | . | c c c . . . . . |
+///                                     ^ annex
+/// ```
+#[derive(Debug)]
 pub(crate) struct Queues<T> {
     items: Vec<T>,
-    /// One more than there are queues: the last marks the end of the array.
+    /// One more than there are queues. The last stays empty.
     spans: Vec<Span>,
+    /// For each span: the places that are its own.
+    rooms: Vec<Range<u32>>,
+    /// Where the annex starts. It may grow to half this length.
+    annex: usize,
 }
 
 /// The places that a queue of `len` items gets in a fresh layout.
@@ -37,18 +52,26 @@ fn places_for(len: usize) -> usize {
     len + len / 4 + 2
 }
 
+/// Where a queue of `len` items starts in a new room.
+fn start_in(room: &Range<u32>, len: u32) -> u32 {
+    let spare = room.end - room.start - len;
+    room.start + if len as usize > LONG { spare / 2 } else { 0 }
+}
+
 impl<T: Copy + Default> Queues<T> {
     pub(crate) fn new(count: usize) -> Self {
         Self {
             items: Vec::new(),
             spans: vec![Span::default(); count + 1],
+            rooms: vec![0..0; count + 1],
+            annex: 0,
         }
     }
 
     /// Makes sure that no layout of `total` items allocates.
     pub(crate) fn reserve(&mut self, total: usize) {
-        let places: usize = places_for(total) + places_for(0) * self.spans.len();
-        self.items.reserve(places.saturating_sub(self.items.len()));
+        let ordered = (places_for(total) + places_for(0) * self.spans.len()).max(self.annex);
+        (self.items).reserve((ordered + ordered / 2).saturating_sub(self.items.len()));
     }
 
     #[inline]
@@ -66,11 +89,14 @@ impl<T: Copy + Default> Queues<T> {
     }
 
     pub(crate) fn insert(&mut self, queue: u32, index: usize, item: T) {
-        self.make_room(queue as usize);
-        self.spans[queue as usize].len += 1;
-        let items: &mut [T] = self.get_mut(queue);
-        items.copy_within(index..items.len() - 1, index + 1);
-        items[index] = item;
+        let (queue, len) = (queue as usize, self.get(queue).len());
+        if len > LONG && index < len / 2 {
+            self.open_toward_front(queue, index);
+        } else {
+            self.open_toward_back(queue, index);
+        }
+        self.spans[queue].len += 1;
+        self.items[self.spans[queue].start as usize + index] = item;
     }
 
     pub(crate) fn remove(&mut self, queue: u32, index: usize) -> T {
@@ -94,40 +120,138 @@ impl<T: Copy + Default> Queues<T> {
         self.spans[queue as usize].len = kept as u32;
     }
 
-    fn make_room(&mut self, queue: usize) {
-        let has_spare = |pair: &[Span]| pair[0].range().end < pair[1].start as usize;
-        let Some(count) = self.spans[queue..]
-            .windows(2)
-            .take(REACH)
-            .position(has_spare)
-        else {
-            return self.lay_out();
-        };
-        if count > 0 {
-            let start: usize = self.spans[queue + 1].start as usize;
-            let end: usize = self.spans[queue + count].range().end;
-            self.items.copy_within(start..end, start + 1);
-            for span in &mut self.spans[queue + 1..=queue + count] {
-                span.start += 1;
+    /// Frees the place at `index` by shifting the items before it.
+    fn open_toward_front(&mut self, queue: usize, index: usize) {
+        if self.spans[queue].start == self.rooms[queue].start {
+            self.move_out(queue);
+        }
+        let start = self.spans[queue].start as usize;
+        self.shift(start..start + index, start - 1);
+        self.spans[queue].start -= 1;
+    }
+
+    /// Frees the place at `index` by shifting the items from there on.
+    fn open_toward_back(&mut self, queue: usize, index: usize) {
+        if !self.has_spare(queue) {
+            match self.find_lender(queue) {
+                Some(lender) => self.borrow(queue, lender),
+                None => self.move_out(queue),
             }
+        }
+        let Range { start, end } = self.spans[queue].range();
+        self.shift(start + index..end, start + index + 1);
+    }
+
+    fn has_spare(&self, queue: usize) -> bool {
+        self.spans[queue].range().end < self.rooms[queue].end as usize
+    }
+
+    /// The next queue with a spare place, if little lies between.
+    fn find_lender(&self, queue: usize) -> Option<usize> {
+        let furthest = self.rooms[queue].end as usize + LONG;
+        (queue + 1..self.spans.len())
+            .take(REACH)
+            .take_while(|&next| {
+                self.rooms[next].start == self.rooms[next - 1].end
+                    && self.spans[next].range().end <= furthest
+                    && self.is_in_annex(next) == self.is_in_annex(queue)
+            })
+            .find(|&next| self.has_spare(next))
+    }
+
+    fn is_in_annex(&self, queue: usize) -> bool {
+        self.rooms[queue].end as usize > self.annex
+    }
+
+    fn borrow(&mut self, queue: usize, lender: usize) {
+        let start = self.rooms[queue].end as usize;
+        self.shift(start..self.spans[lender].range().end, start + 1);
+        for next in queue + 1..=lender {
+            self.rooms[next - 1].end += 1;
+            self.rooms[next].start += 1;
+            self.spans[next].start += 1;
         }
     }
 
-    /// Packs all queues to the front of the array, and then spreads them out from its back.
-    fn lay_out(&mut self) {
-        let (mut packed, mut end): (u32, usize) = (0, 0);
-        for span in &mut self.spans {
-            self.items.copy_within(span.range(), packed as usize);
-            span.start = packed;
-            packed += span.len;
-            end += places_for(span.len as usize);
+    /// Gives a queue spare places at its back and, if it is long, at its front.
+    #[cold]
+    fn move_out(&mut self, queue: usize) {
+        let span = self.spans[queue];
+        let end = self.items.len() + 2 * span.len as usize + 2;
+        if end > self.annex + self.annex / 2 {
+            return self.lay_out();
         }
+        if queue > 0
+            && self.rooms[queue - 1].end == self.rooms[queue].start
+            && self.is_in_annex(queue - 1) == self.is_in_annex(queue)
+        {
+            self.rooms[queue - 1].end = self.rooms[queue].end;
+        }
+        self.rooms[queue] = self.items.len() as u32..end as u32;
+        self.spans[queue].start = start_in(&self.rooms[queue], span.len);
         self.items.resize(end, T::default());
-        for span in self.spans.iter_mut().rev() {
-            end -= places_for(span.len as usize);
-            self.items.copy_within(span.range(), end);
-            span.start = end as u32;
+        self.shift(span.range(), self.spans[queue].start as usize);
+    }
+
+    /// Puts the annex out of the way, packs the other queues to the front of the array, and then
+    /// spreads all out from its back.
+    fn lay_out(&mut self) {
+        work::note(self.spans.len());
+        let places = |span: &Span| places_for(span.len as usize);
+        let ordered: usize = self.spans.iter().map(places).sum();
+        let (annex, by) = (
+            self.annex..self.items.len(),
+            ordered.saturating_sub(self.annex),
+        );
+        self.items.resize(annex.end + by, T::default());
+        self.shift(annex.clone(), annex.start + by);
+        let mut packed = 0;
+        for queue in 0..self.spans.len() {
+            let span = self.spans[queue];
+            if self.is_in_annex(queue) {
+                self.spans[queue].start += by as u32;
+            } else {
+                self.shift(span.range(), packed as usize);
+                self.spans[queue].start = packed;
+                packed += span.len;
+            }
         }
+        let mut end = ordered as u32;
+        for queue in (0..self.spans.len()).rev() {
+            let span = self.spans[queue];
+            self.rooms[queue] = end - places(&span) as u32..end;
+            self.spans[queue].start = start_in(&self.rooms[queue], span.len);
+            self.shift(span.range(), self.spans[queue].start as usize);
+            end = self.rooms[queue].start;
+        }
+        self.items.truncate(ordered);
+        self.annex = ordered;
+    }
+
+    #[inline]
+    fn shift(&mut self, places: Range<usize>, to: usize) {
+        if !places.is_empty() {
+            work::note(places.len());
+            self.items.copy_within(places, to);
+        }
+    }
+}
+
+impl<T: Clone> Clone for Queues<T> {
+    fn clone(&self) -> Self {
+        Self {
+            items: self.items.clone(),
+            spans: self.spans.clone(),
+            rooms: self.rooms.clone(),
+            annex: self.annex,
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.items.clone_from(&source.items);
+        self.spans.clone_from(&source.spans);
+        self.rooms.clone_from(&source.rooms);
+        self.annex = source.annex;
     }
 }
 
@@ -167,5 +291,49 @@ mod tests {
         }
         (0..600).for_each(|queue| assert_eq!(queues.get(queue as u32), model[queue]));
         assert_eq!(queues.items.capacity(), capacity);
+    }
+
+    #[test]
+    fn long_and_short_queues_keep_their_order_wherever_items_go() {
+        for seed in 0..40 {
+            let mut dice = test_support::Dice::new(seed);
+            let count = 1 + dice.below(60);
+            let (mut queues, mut model) = (Queues::new(count), vec![Vec::new(); count]);
+            let mut item = 0;
+            for _ in 0..60 {
+                let (queue, share) = (dice.below(count), dice.below(5));
+                for _ in 0..dice.below(400) {
+                    let index = model[queue].len() * share / 4;
+                    queues.insert(queue as u32, index, item);
+                    model[queue].insert(index, item);
+                    item += 1;
+                }
+                let (queue, kept) = (dice.below(count), dice.below(3));
+                queues.retain(queue as u32, |item| *item % 3 < kept);
+                model[queue].retain(|item| item % 3 < kept);
+                (0..count).for_each(|queue| assert_eq!(queues.get(queue as u32), model[queue]));
+            }
+        }
+    }
+
+    #[test]
+    fn filling_shifts_a_few_places_an_item_in_any_order() {
+        for total in [50_000, 200_000] {
+            for each in [4, 10, 1000, total] {
+                for (backward, at_front) in [(false, false), (false, true), (true, false)] {
+                    let count = total / each;
+                    let mut queues = Queues::new(count);
+                    let shifted = work::of(|| {
+                        for item in 0..total {
+                            let nth = item / each;
+                            let queue = if backward { count - 1 - nth } else { nth };
+                            let index = if at_front { 0 } else { item % each };
+                            queues.insert(queue as u32, index, item);
+                        }
+                    });
+                    assert!(shifted < 64 * total, "{shifted} for {count} x {each}");
+                }
+            }
+        }
     }
 }

@@ -62,6 +62,7 @@ impl Traffic {
         self.survey.take(world, &self.network, &self.state.seats);
         let ticks: u32 = self.count_ticks(dt)?;
         self.reserve();
+        self.state.update_stops(&self.network);
         (self.survey).apply(&self.network, &mut self.state, &mut self.scratch.untidy);
         for index in 0..ticks {
             self.tick(index, f64::from(dt) / f64::from(ticks)).run();
@@ -70,6 +71,7 @@ impl Traffic {
         for slot in self.scratch.left.drain(..) {
             self.state.vacate(slot);
         }
+        self.state.losses.note_step(world, self.state.entered);
         self.events.sort();
         self.survey.fault.map_or(Ok(()), |(_, error)| Err(error))
     }
@@ -89,7 +91,7 @@ impl Traffic {
 
     /// Sizes the buffers by the number of movers, so that what they later do allocates nothing.
     fn reserve(&mut self) {
-        self.state.reserve();
+        self.state.reserve(&self.network);
         self.scratch.reserve(&self.network, self.state.len());
         self.events.reserve(2 * self.state.len());
     }
@@ -164,9 +166,7 @@ impl Traffic {
 
     #[track_caller]
     fn set_gate(&mut self, gate: Gate, closed: bool) {
-        if let Some(lane) = self.state.gates.set(&self.network, gate, closed) {
-            self.state.update_stops(&self.network, lane);
-        }
+        self.state.set_gate(&self.network, gate, closed);
     }
 
     /// Sets how a node deals movers without a route, and starts its dealing afresh.
@@ -179,7 +179,8 @@ impl Traffic {
     }
 }
 
-/// The clone has the same events, and buffers of its own that are not yet warm.
+/// The clone has the same events, and buffers of its own that are not yet warm. `clone_from` keeps
+/// the warm ones.
 impl Clone for Traffic {
     fn clone(&self) -> Self {
         Self {
@@ -191,10 +192,21 @@ impl Clone for Traffic {
             events: self.events.clone(),
         }
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.network.clone_from(&source.network);
+        self.state.clone_from(&source.state);
+        self.admitted = None;
+        self.events.clear();
+        for event in source.events() {
+            self.events.push(event.entity, event.time, event.kind);
+        }
+    }
 }
 
 impl StateHash for Traffic {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        (self.network.digest, &self.state).hash_state(hasher);
+        let state = self.state.with_true_stops(&self.network);
+        (self.network.digest, &*state).hash_state(hasher);
     }
 }

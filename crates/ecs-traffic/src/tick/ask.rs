@@ -2,7 +2,6 @@
 
 use super::Tick;
 use super::room::Room;
-use crate::Merge;
 use crate::car::{Car, Pace};
 use crate::network::Lane;
 use crate::trip::Trip;
@@ -12,6 +11,7 @@ use crate::units::{Milli, NONE};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Asker {
     pub(super) lane: u32,
+    pub(super) junction: u32,
     pub(super) slot: u32,
     pub(super) exit: u32,
     pub(super) room: Room,
@@ -22,18 +22,20 @@ pub(super) struct Asker {
     pub(super) serial: u64,
     /// It is on a cycle of full lanes, which turns as a whole.
     pub(super) rotates: bool,
+    /// It waits for a mover that is sooner.
+    pub(super) gives_way: bool,
     /// The search for cycles that has reached it.
     walk: Option<u32>,
 }
 
 /// Whether a lane's front mover needs a ticket, now or later, and nothing holds it short of asking.
 #[inline]
-fn heads_for_junction(car: &Car, lane: &Lane) -> bool {
+pub(super) fn heads_for_junction(car: &Car, lane: &Lane) -> bool {
     car.goes_on && car.speed > 0.0 && car.stop > lane.hold
 }
 
 /// The seconds that a mover needs to reach a position.
-fn time_to(car: &Car, position: Milli) -> f64 {
+pub(super) fn time_to(car: &Car, position: Milli) -> f64 {
     (position - car.at) as f64 / (1000.0 * f64::from(car.speed))
 }
 
@@ -61,6 +63,7 @@ impl Tick<'_> {
         let trip: &mut Trip = self.state.trips.of_mut(car.slot);
         self.scratch.askers.push(Asker {
             lane,
+            junction: self.network.lane(lane).downstream,
             slot: car.slot,
             exit: trip.way.exit,
             room,
@@ -68,6 +71,7 @@ impl Tick<'_> {
             arrival: time_to(&car, self.network.lane(lane).length),
             serial: trip.serial,
             rotates: false,
+            gives_way: false,
             walk: None,
         });
         trip.waited = trip
@@ -113,36 +117,5 @@ impl Tick<'_> {
         for asker in askers {
             stuck[asker.lane as usize] = NONE;
         }
-    }
-
-    /// Drops the askers that have no room, and those that wait for a mover that is sooner.
-    pub(super) fn give_way_to_sooner(&mut self) {
-        let mut askers: Vec<Asker> = std::mem::take(&mut self.scratch.askers);
-        askers.retain(|asker: &Asker| {
-            asker.rotates || (asker.room == Room::Free && !self.has_sooner_rival(asker))
-        });
-        self.scratch.askers = askers;
-    }
-
-    fn has_sooner_rival(&mut self, asker: &Asker) -> bool {
-        if self.network.rules.merge == Merge::FirstCome {
-            return false;
-        }
-        // A sum of inexact dts may fall just short of the patience that it is meant to equal.
-        let patience: f64 =
-            f64::from(self.network.rules.patience) * (1.0 - 1e-6) - asker.waited as f64 / 1e9;
-        let junction: u32 = self.network.lane(asker.lane).downstream;
-        self.network.junctions[junction as usize]
-            .entries
-            .iter()
-            .any(|&entry: &u32| {
-                let lane: &Lane = self.network.lane(entry);
-                (self.state.cars.get(entry).first().copied()).is_some_and(|rival: Car| {
-                    heads_for_junction(&rival, lane)
-                        && time_to(&rival, lane.length) < asker.arrival
-                        && time_to(&rival, lane.hold) < patience
-                        && self.look_ahead(entry, rival.slot) == Some(Room::Free)
-                })
-            })
     }
 }

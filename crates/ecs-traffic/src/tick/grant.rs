@@ -76,14 +76,16 @@ impl Tick<'_> {
     pub(super) fn release_tickets(&mut self) {
         let (network, state): (&Network, &mut State) = (self.network, self.state);
         for junction in self.scratch.releasing.drain(..) {
-            let spent = |ticket: &Ticket| ticket.is_spent(network.zone);
-            while let Some(index) = state.tickets.get(junction).iter().position(spent) {
+            state.tickets.retain(junction, |ticket| {
+                if !ticket.is_spent(network.zone) {
+                    return true;
+                }
                 let Ticket {
                     mut car,
                     exit,
                     exit_at,
                     ..
-                } = state.tickets.remove(junction, index);
+                } = *ticket;
                 let trip: &mut Trip = state.trips.of_mut(car.slot);
                 trip.settle(
                     network,
@@ -95,7 +97,8 @@ impl Tick<'_> {
                 car.goes_on = trip.way.end > network.lane(exit).hold;
                 state.coming[exit as usize] -= 1;
                 state.cars.push(exit, car);
-            }
+                false
+            });
         }
     }
 }

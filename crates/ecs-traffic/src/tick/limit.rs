@@ -6,6 +6,7 @@
 use super::{Scratch, Tick};
 use crate::car::{Car, Pace, Ticket};
 use crate::network::Network;
+use crate::state::work;
 use crate::units::{FAR, Milli, NONE};
 
 /// What the junctions at a lane's ends need to know of its movers' steps.
@@ -35,10 +36,15 @@ impl<'a> Convoy<'a> {
         }
     }
 
-    /// How far a ticket's centre may go, given the `earlier` ones, which have all been added, and
-    /// how far a front may reach on its exit lane.
+    /// How far a ticket's centre may go, given the earlier ones, which have all been added, and
+    /// how far a front may reach on its exit lane. `leader` finds the last of them from its lane.
     #[inline]
-    pub(crate) fn bound(&self, ticket: &Ticket, earlier: &[Ticket], on_exit: Milli) -> Milli {
+    pub(crate) fn bound<'t>(
+        &self,
+        ticket: &Ticket,
+        on_exit: Milli,
+        leader: impl FnOnce() -> Option<&'t Ticket>,
+    ) -> Milli {
         let (hold, radius): (Milli, Milli) = (
             self.network.holds[ticket.entry as usize],
             ticket.car.radius.into(),
@@ -48,7 +54,7 @@ impl<'a> Convoy<'a> {
             return bound;
         }
         // Up to its hold line, only a mover from its own lane is in its way.
-        (earlier.iter().rfind(|other| other.entry == ticket.entry))
+        leader()
             .map_or(FAR, |leader: &Ticket| {
                 leader.car.tail(self.network.clearance) - radius
             })
@@ -65,6 +71,35 @@ impl<'a> Convoy<'a> {
         self.tail = self
             .tail
             .min(ticket.car.tail(self.network.clearance) + shift);
+    }
+}
+
+/// Finds the last ticket from a lane among those of a junction, and reads each only once.
+#[derive(Debug, Default)]
+pub(super) struct Leaders {
+    /// For each lane: the index of the last ticket read that is from it. Without one, any number.
+    last: Vec<u32>,
+}
+
+impl Leaders {
+    pub(super) fn reserve(&mut self, lanes: usize) {
+        self.last.resize(lanes, NONE);
+    }
+
+    /// `read` counts the tickets that the calls before have read. It starts at 0.
+    #[cold]
+    fn find<'t>(
+        &mut self,
+        earlier: &'t [Ticket],
+        read: &mut usize,
+        entry: u32,
+    ) -> Option<&'t Ticket> {
+        work::note(earlier.len() - *read);
+        for (ticket, index) in earlier[*read..].iter().zip(*read as u32..) {
+            self.last[ticket.entry as usize] = index;
+        }
+        *read = earlier.len();
+        (earlier.get(self.last[entry as usize] as usize)).filter(|ticket| ticket.entry == entry)
     }
 }
 
@@ -111,7 +146,12 @@ impl Tick<'_> {
         // Every junction is about to be settled once, and so need not be listed before that.
         self.scratch.is_unsettled.fill(true);
         for junction in 0..network.junctions.len() as u32 {
-            for ticket in self.state.tickets.get_mut(junction) {
+            let tickets = self.state.tickets.get_mut(junction);
+            if tickets.is_empty() {
+                // It stays marked, which keeps it off the list: it has nothing to settle.
+                continue;
+            }
+            for ticket in tickets {
                 wish(&mut ticket.car, pace);
             }
             self.settle_junction(junction);
@@ -128,10 +168,13 @@ impl Tick<'_> {
         scratch.is_unsettled[junction as usize] = false;
         let tickets: &mut [Ticket] = self.state.tickets.get_mut(junction);
         let mut convoy: Convoy<'_> = Convoy::new(network, junction);
+        let mut read = 0;
         for index in 0..tickets.len() {
             let exit: Option<&Extent> = scratch.extents.get(tickets[index].exit as usize);
             let on_exit: Milli = exit.map_or(FAR, |exit: &Extent| exit.tail);
-            let bound: Milli = convoy.bound(&tickets[index], &tickets[..index], on_exit);
+            let bound: Milli = convoy.bound(&tickets[index], on_exit, || {
+                (scratch.leaders).find(&tickets[..index], &mut read, tickets[index].entry)
+            });
             let ticket: &mut Ticket = &mut tickets[index];
             ticket.car.limit(bound);
             convoy.add(ticket);

@@ -5,6 +5,7 @@ mod ask;
 mod deal;
 mod grant;
 mod limit;
+mod rivals;
 mod room;
 
 pub(crate) use limit::Convoy;
@@ -22,8 +23,10 @@ pub(crate) struct Scratch {
     /// For each lane: the index of its asker, if that finds its exit full. Otherwise `NONE`.
     stuck: Vec<u32>,
     search: deal::Search,
+    undecided: rivals::Undecided,
     /// For each lane.
     extents: Vec<limit::Extent>,
+    leaders: limit::Leaders,
     /// The junctions whose tickets must be limited again, and for each junction whether it is one.
     unsettled: Vec<u32>,
     is_unsettled: Vec<bool>,
@@ -31,7 +34,7 @@ pub(crate) struct Scratch {
     releasing: Vec<u32>,
     /// The queues that must be tidied.
     pub(crate) untidy: Vec<Home>,
-    /// The slots of the movers that have left the network in this step.
+    /// The slots of the movers that have left the network, until they are freed.
     pub(crate) left: Vec<u32>,
 }
 
@@ -43,6 +46,8 @@ impl Scratch {
         self.askers.reserve(lanes);
         self.stuck.resize(lanes, NONE);
         self.search.reserve(network);
+        self.undecided.reserve(lanes.min(movers));
+        self.leaders.reserve(lanes);
         self.extents.resize(lanes, limit::Extent::default());
         self.unsettled.reserve(junctions);
         self.is_unsettled.resize(junctions, false);

@@ -1,5 +1,6 @@
 //! Gates on lanes and in junctions.
 
+use ecs_motion::StateHasher;
 use ecs_traffic::{End, Gate};
 
 use crate::sim::*;
@@ -97,4 +98,20 @@ fn a_gate_just_past_the_release_line_stops_a_holder_and_keeps_the_crossing_clear
     sim.traffic.close_gate(Gate::End(sim.edge('C')));
     assert_eq!(sim.finish([across]), [200]);
     assert_eq!([sim.at(first), sim.at(second)], [('C', 12.5), ('A', 88.0)]);
+}
+
+#[test]
+fn a_gate_shows_in_the_hash_and_in_end_traverse_before_the_next_step() {
+    let mut sim = Sim::new(&chain(2, 100.0), soonest());
+    sim.put("AB", 10.0);
+    let open = StateHasher::hash(&sim.traffic);
+    sim.traffic.close_gate(Gate::End(sim.edge('A')));
+    let closed = StateHasher::hash(&sim.traffic);
+    sim.traffic.step(&mut sim.world, 0.0).unwrap();
+    assert!(closed != open && closed == StateHasher::hash(&sim.traffic));
+
+    let mut sim = Sim::new(LINE, soonest());
+    sim.put("A", 0.0);
+    sim.traffic.close_gate(Gate::Start(sim.edge('A')));
+    assert_eq!(sim.traffic.end_traverse(sim.edge('A')), Some(100.0));
 }

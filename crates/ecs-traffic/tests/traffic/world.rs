@@ -1,8 +1,8 @@
 //! Traffic as a part of a hecs world: components, errors, rows, clones and allocation.
 
 use ecs_motion::{
-    Entity, Follow, Heading, Motion, PathSet, Position, PreviousPosition, SideOffset, StateHasher,
-    Vec2, World,
+    Entity, Follow, Heading, Motion, PathSet, Position, PreviousPosition, Schema, SideOffset,
+    StateHasher, Vec2, World,
 };
 use ecs_traffic::{Drive, Fork, Gate, MAX_SUB_STEPS, Mover, Traffic, TrafficError};
 use test_support::{allocations_in, assert_at};
@@ -241,6 +241,55 @@ fn after_its_first_step_traffic_allocates_nothing_wherever_it_crowds() {
         );
     }
     assert!(sim.traffic.is_empty());
+}
+
+#[test]
+fn after_its_first_step_a_clone_allocates_nothing() {
+    let mut sim = busy();
+    sim.traffic = sim.traffic.clone();
+    sim.tick();
+    let run = || (0..2000).for_each(|_| sim.traffic.step(&mut sim.world, 0.3).unwrap());
+    assert_eq!(allocations_in(run), 0);
+}
+
+#[test]
+fn a_restore_keeps_the_warm_buffers() {
+    let mut sim = busy();
+    sim.run_to(300);
+    let schema = ecs_traffic::register(Schema::new());
+    let snapshot = schema.snapshot(&mut sim.world, &sim.traffic).unwrap();
+    let (saved, mut hashes) = (sim.traffic.clone(), Vec::new());
+    for _ in 0..3 {
+        sim.traffic.open_gate(Gate::End(sim.edge('E')));
+        let run = || (0..6000).for_each(|_| sim.traffic.step(&mut sim.world, 0.3).unwrap());
+        assert_eq!(allocations_in(run), 0);
+        assert!(sim.traffic.is_empty());
+        hashes.push(StateHasher::hash(&sim.traffic));
+
+        assert_eq!(allocations_in(|| sim.traffic.clone_from(&saved)), 0);
+        snapshot.restore(&mut sim.world, &mut sim.traffic);
+    }
+    assert_eq!(hashes, [hashes[0]; 3]);
+}
+
+#[test]
+fn a_copy_into_another_network_goes_on_as_the_original_does() {
+    let (mut sim, mut other) = (busy(), Sim::new(Y, first_come()));
+    other.put("AC", 80.0);
+    other.run_to(100);
+    sim.run_to(700);
+    let schema = ecs_traffic::register(Schema::new());
+    let snapshot = schema.snapshot(&mut sim.world, &sim.traffic).unwrap();
+    snapshot.restore(&mut other.world, &mut other.traffic);
+    for _ in 0..500 {
+        assert!(sim.traffic.events().eq(other.traffic.events()));
+        assert_eq!(
+            StateHasher::hash(&sim.traffic),
+            StateHasher::hash(&other.traffic)
+        );
+        sim.tick();
+        other.traffic.step(&mut other.world, sim.dt).unwrap();
+    }
 }
 
 #[test]

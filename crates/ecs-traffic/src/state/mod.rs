@@ -1,7 +1,17 @@
 //! All that changes while a network runs, and the bookkeeping of who is where.
 
+#[cfg(test)]
+mod growth;
+mod losses;
+mod stops;
+mod trips;
+pub(crate) mod work;
+
 use hecs::Entity;
 use path_core::impl_state_hash;
+
+use losses::Losses;
+pub(crate) use trips::Trips;
 
 use crate::car::{Car, Home, Seat, Ticket};
 use crate::forks::Forks;
@@ -9,11 +19,10 @@ use crate::gates::Gates;
 use crate::mover::Phase;
 use crate::network::{Lane, Network};
 use crate::queues::Queues;
-use crate::trip::Trip;
 use crate::units::{NONE, slower};
 
 /// Every mover is in one queue: that of a lane or, while it holds a ticket, that of a junction.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct State {
     /// For each lane, front first.
     pub(crate) cars: Queues<Car>,
@@ -32,6 +41,11 @@ pub(crate) struct State {
     pub(crate) entered: u64,
     pub(crate) gates: Gates,
     pub(crate) forks: Forks,
+    /// For each lane: whether its gates have changed since the stops were worked out. And whether
+    /// any lane's have.
+    regated: Vec<bool>,
+    any_regated: bool,
+    pub(crate) losses: Losses,
 }
 
 impl_state_hash!(State {
@@ -44,24 +58,11 @@ impl_state_hash!(State {
     free_slots,
     entered,
     gates,
-    forks
+    forks,
+    regated => (),
+    any_regated => (),
+    losses => ()
 });
-
-/// The trip of each slot that is in use.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Trips(pub(crate) Vec<Option<Trip>>);
-
-impl_state_hash!(Trips(trips));
-
-impl Trips {
-    pub(crate) fn of(&self, slot: u32) -> &Trip {
-        self.0[slot as usize].as_ref().expect("the slot is in use")
-    }
-
-    pub(crate) fn of_mut(&mut self, slot: u32) -> &mut Trip {
-        self.0[slot as usize].as_mut().expect("the slot is in use")
-    }
-}
 
 impl State {
     pub(crate) fn new(network: &Network) -> Self {
@@ -76,6 +77,9 @@ impl State {
             entered: 0,
             gates: Gates::default(),
             forks: Forks::new(network),
+            regated: vec![false; network.lanes.len()],
+            any_regated: false,
+            losses: Losses::new(network),
         }
     }
 
@@ -84,14 +88,19 @@ impl State {
     }
 
     /// Makes room for the present movers to crowd anywhere, or all to leave.
-    pub(crate) fn reserve(&mut self) {
+    pub(crate) fn reserve(&mut self, network: &Network) {
         self.cars.reserve(self.len());
         self.tickets.reserve(self.len());
         self.free_slots.reserve(self.len());
+        self.trips.reserve(self.len(), network.longest_way);
     }
 
     pub(crate) fn entity(&self, car: &Car) -> Entity {
-        (self.seats[car.slot as usize].entity).expect("the slot is in use")
+        self.entity_in(car.slot)
+    }
+
+    pub(crate) fn entity_in(&self, slot: u32) -> Entity {
+        (self.seats[slot as usize].entity).expect("the slot is in use")
     }
 
     /// The tickets of a junction, which may be `NONE`.
@@ -121,7 +130,7 @@ impl State {
     pub(crate) fn vacate(&mut self, slot: u32) -> Home {
         let home: Home = self.trips.of(slot).home;
         self.seats[slot as usize] = Seat::default();
-        self.trips.0[slot as usize] = None;
+        self.trips.clear(slot);
         self.free_slots.push(slot);
         home
     }
@@ -149,19 +158,56 @@ impl State {
             }
         }
     }
+}
 
-    /// Works out again where the movers on a lane, and those bound for it, must stop.
-    pub(crate) fn update_stops(&mut self, network: &Network, lane: u32) {
-        for car in self.cars.get_mut(lane) {
-            car.stop = (self.gates).stop_on_lane(network, lane, car.at, self.trips.of(car.slot));
+impl Clone for State {
+    fn clone(&self) -> Self {
+        Self {
+            cars: self.cars.clone(),
+            tickets: self.tickets.clone(),
+            coming: self.coming.clone(),
+            seats: self.seats.clone(),
+            lefts: self.lefts.clone(),
+            trips: self.trips.clone(),
+            free_slots: self.free_slots.clone(),
+            entered: self.entered,
+            gates: self.gates.clone(),
+            forks: self.forks.clone(),
+            regated: self.regated.clone(),
+            any_regated: self.any_regated,
+            losses: self.losses.clone(),
         }
-        let upstream: u32 = network.lane(lane).upstream;
-        if upstream != NONE {
-            for Ticket { car, .. } in self.tickets.get_mut(upstream) {
-                car.stop = self
-                    .gates
-                    .stop_with_ticket(network, self.trips.of(car.slot));
-            }
-        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        // Naming every field makes a new one an error here.
+        let Self {
+            cars,
+            tickets,
+            coming,
+            seats,
+            lefts,
+            trips,
+            free_slots,
+            entered,
+            gates,
+            forks,
+            regated,
+            any_regated,
+            losses,
+        } = source;
+        self.cars.clone_from(cars);
+        self.tickets.clone_from(tickets);
+        self.coming.clone_from(coming);
+        self.seats.clone_from(seats);
+        self.lefts.clone_from(lefts);
+        self.trips.clone_from(trips);
+        self.free_slots.clone_from(free_slots);
+        self.entered = *entered;
+        self.gates.clone_from(gates);
+        self.forks.clone_from(forks);
+        self.regated.clone_from(regated);
+        self.any_regated = *any_regated;
+        self.losses.clone_from(losses);
     }
 }
