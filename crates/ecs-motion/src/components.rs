@@ -4,6 +4,7 @@ use glam::Vec2;
 use path_core::impl_state_hash;
 use path_core::internal::{atan2, sin_cos};
 
+use crate::batch::made_of_numbers;
 use crate::check::{finite, unit};
 
 /// Where an entity is.
@@ -11,6 +12,7 @@ use crate::check::{finite, unit};
 /// `Move2D` and walking patrols read it, so a game may write it. For followers, flying patrols
 /// and traffic it is only an output.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(transparent)]
 pub struct Position(pub Vec2);
 
 /// Where an entity was before the last step. Optional.
@@ -18,6 +20,7 @@ pub struct Position(pub Vec2);
 /// After a jump, such as a seek or a wrap, it equals the new position, so that nothing is drawn
 /// or carried across the gap.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(transparent)]
 pub struct PreviousPosition(pub Vec2);
 
 impl PreviousPosition {
@@ -43,6 +46,7 @@ impl PreviousPosition {
 ///
 /// A positive offset is toward +y when it travels toward +x.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(transparent)]
 pub struct SideOffset(pub f32);
 
 impl SideOffset {
@@ -57,6 +61,7 @@ impl SideOffset {
 ///
 /// Followers, patrols and traffic face the way they travel.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(transparent)]
 pub struct Heading(pub(crate) Vec2);
 
 impl Heading {
@@ -112,3 +117,6 @@ impl_state_hash!(Position(point));
 impl_state_hash!(PreviousPosition(point));
 impl_state_hash!(SideOffset(offset));
 impl_state_hash!(Heading(unit));
+made_of_numbers!(Position: 0);
+made_of_numbers!(SideOffset: 0);
+made_of_numbers!(Heading: 0);

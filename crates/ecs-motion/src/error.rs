@@ -35,6 +35,36 @@ pub enum MotionError {
         /// The other.
         second: &'static str,
     },
+    /// The entity is not in the world.
+    #[error("entity {entity:?} is not in the world")]
+    #[non_exhaustive]
+    NoSuchEntity {
+        /// The entity.
+        entity: Entity,
+    },
+    /// An entity cannot be placed, since its path has been removed.
+    #[error("its path has been removed")]
+    PathRemoved,
+    /// The slices given to a [`Stepper`](crate::Stepper) differ in length. Nothing has moved.
+    #[error("the column of {component} has {rows} rows, where the first has {expected}")]
+    #[non_exhaustive]
+    UnequalColumns {
+        /// The type of the first slice that differs.
+        component: &'static str,
+        /// Its length.
+        rows: usize,
+        /// The length of the first slice.
+        expected: usize,
+    },
+    /// A [`Stepper`](crate::Stepper) was not given a slice that another needs. Nothing has moved.
+    #[error("{needed_by} needs a column of {component}")]
+    #[non_exhaustive]
+    MissingColumn {
+        /// The type of the missing slice.
+        component: &'static str,
+        /// What needs it.
+        needed_by: &'static str,
+    },
 }
 
 /// Passes on a usable time step, with -0 turned into 0.
@@ -44,5 +74,14 @@ pub fn check_dt(dt: f32) -> Result<f32, MotionError> {
         Ok(dt.abs())
     } else {
         Err(MotionError::BadDt { dt })
+    }
+}
+
+/// A type's name without its path, for a message.
+pub fn name_of<T: ?Sized>() -> &'static str {
+    let path = std::any::type_name::<T>();
+    match path.rsplit_once("::") {
+        Some((_, name)) if !path.contains('<') => name,
+        _ => path,
     }
 }

@@ -22,55 +22,51 @@
 //!
 //! An entity has a [`Position`] and one of [`Follow`], [`Move2D`] and [`Patrol`]. [`Goal`] and
 //! [`Steering`] aim it, [`Motion`] steps it, and [`Schema`] saves and hashes it.
+//! A game adds a [`Behaviour`] of its own to the [`Behaviours`], and an engine that has no hecs
+//! world steps plain slices with a [`Stepper`].
 
+mod batch;
+mod behaviour;
 mod check;
-mod clock;
-mod columns;
 mod components;
 mod error;
 mod event;
-mod follow;
-mod free;
-mod lanes;
-mod lifetime;
-mod motion;
-mod patrol;
-mod rollback;
-mod rows;
-mod single;
-mod survey;
-mod timer;
-mod workers;
+pub mod math;
+mod stepper;
+mod time;
+mod world;
 
-pub use clock::Clock;
+pub use behaviour::arena::{Arena, ArenaEdge, Body};
+pub use behaviour::follow::{Follow, Followers, Mode, NextPath, Pose};
+pub use behaviour::goal::Goal;
+pub use behaviour::lifetime::Lifetime;
+pub use behaviour::move2d::{Direction, InheritedVelocity, Move2D, ThrustAlongHeading};
+pub use behaviour::patrol::{Block, Easing, Patrol, Patrols};
+pub use behaviour::steering::Steering;
+pub use behaviour::{Behaviour, Behaviours, Description, Placement, Step, System};
 pub use components::{Heading, Position, PreviousPosition, SideOffset};
 pub use error::MotionError;
-pub use event::{Event, EventKind};
-pub use follow::{Follow, Mode, NextPath, Pose};
-pub use free::{
-    Arena, ArenaEdge, Body, Direction, Goal, InheritedVelocity, Move2D, Steering,
-    ThrustAlongHeading,
-};
+pub use event::{Event, EventKind, RowEvent};
 pub use glam::{self, Vec2};
 pub use hecs::{self, Entity, World};
-pub use lifetime::Lifetime;
-pub use motion::{Motion, System};
 pub use path_core::{
     Bounds, Curve, Nearest, Path, PathError, PathId, PathSet, Span, StateHash, StateHasher,
     impl_state_hash,
 };
-pub use patrol::{Block, Easing, Patrol};
-pub use rollback::{Schema, Snapshot, SnapshotError};
+pub use stepper::{Bodies, RowEvents, Stepper, Turrets};
+pub use time::Clock;
+pub use world::{Column, ColumnMut, Motion, Rows, Schema, Snapshot, SnapshotError, Tables};
 
 /// What the other Wayfare crates share with this one. It is no part of the API and changes in
 /// any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::batch::Events;
+    pub use crate::behaviour::{Entry, Fit, declare_traffic, scaled, sieve_bit};
     pub use crate::check::{finite, finite_point, not_negative, try_unit};
     pub use crate::components::heading_from_unit;
-    pub use crate::error::check_dt;
-    pub use crate::motion::motion_for_each_instruction_set;
-    pub use crate::rows::Rows;
-    pub use crate::survey::{Finding, declare_mover, other_behaviour};
-    pub use crate::timer::{overdue, time_in_step};
+    pub use crate::error::{check_dt, name_of};
+    pub use crate::stepper::stepper_for_each_instruction_set;
+    pub use crate::time::{overdue, time_in_step};
+    pub use crate::world::{Table, motion_for_each_instruction_set, release_from_movers};
 }

@@ -1,6 +1,6 @@
 //! Spawners feed a network, and wait for room.
 
-use ecs_motion::{Heading, Position};
+use ecs_motion::{Heading, Position, Steering};
 use glam::Vec2;
 use hecs::{Entity, World};
 use spawn::{Admission, Draft, InitError};
@@ -28,7 +28,9 @@ impl Admission for Traffic {
         let (point, heading): (Vec2, Heading) = newcomer.mover.pose(draft.get().copied());
         draft.insert(Position(point));
         draft.insert(newcomer.mover.clone());
-        if let Some(facing) = draft.get_mut::<Heading>() {
+        if draft.get::<Steering>().is_none()
+            && let Some(facing) = draft.get_mut::<Heading>()
+        {
             *facing = heading;
         }
         self.admitted = Some(newcomer);

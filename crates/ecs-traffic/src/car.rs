@@ -114,6 +114,17 @@ impl_state_hash!(Seat {
     entity => entity.map(Entity::to_bits), speed, radius, piece, phase => *phase as u8
 });
 
+/// What a tick leaves for a mover's entity. It is apart from the seat, since every tick writes it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Progress {
+    /// How far the mover is from the end of its piece.
+    pub(crate) left: i32,
+    /// How fast it went, in units a second.
+    pub(crate) pace: f32,
+}
+
+impl_state_hash!(Progress { left, pace => () });
+
 /// The queue that a mover is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Home {

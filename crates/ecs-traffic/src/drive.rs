@@ -49,6 +49,7 @@ impl Drive {
     /// If the speed is negative or not finite.
     #[track_caller]
     pub fn new(route: impl IntoIterator<Item = EdgeId>, speed: f32, radius: f32) -> Self {
+        crate::behaviour::declare();
         let edges: Arc<[EdgeId]> = route.into_iter().collect();
         Self {
             route: Route {

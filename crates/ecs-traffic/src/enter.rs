@@ -1,9 +1,10 @@
 //! Bringing entities into a network.
 
-use ecs_motion::internal::not_negative;
-use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
-use glam::Vec2;
-use hecs::{DynamicBundle, Entity, EntityRef, World};
+use std::any::TypeId;
+
+use ecs_motion::internal::{not_negative, release_from_movers};
+use ecs_motion::{Heading, Position, PreviousPosition, SideOffset, Steering};
+use hecs::{DynamicBundle, Entity, EntityRef, Without, World};
 
 use crate::mover::Phase;
 use crate::placing::{Newcomer, Refusal, Start};
@@ -93,6 +94,23 @@ impl Traffic {
         Ok(())
     }
 
+    /// Hands an entity over to traffic, as [`Motion::hand_over`](ecs_motion::Motion::hand_over)
+    /// does to any other behaviour: it loses whatever moved it, and is then [transferred](Self::transfer).
+    ///
+    /// # Errors
+    /// As for [`transfer`](Self::transfer). Nothing has then changed.
+    pub fn take_over(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        drive: &Drive,
+    ) -> Result<(), EnterError> {
+        self.transfer(world, entity, drive)?;
+        let kept = [TypeId::of::<Mover>()];
+        (release_from_movers(&self.behaviours, world, entity, &kept))
+            .or(Err(EnterError::NoSuchEntity { entity }))
+    }
+
     /// Checks what no wait can mend: the route, the radius and the start.
     ///
     /// # Errors
@@ -156,14 +174,15 @@ impl Traffic {
     }
 
     fn seat(&mut self, world: &mut World, entity: Entity, newcomer: Newcomer) {
-        let (previous, facing, side): (
-            Option<&mut PreviousPosition>,
-            Option<&mut Heading>,
-            Option<&SideOffset>,
-        ) = (world.query_one_mut::<(Option<&mut _>, Option<&mut _>, Option<&_>)>(entity))
-            .expect("the entity is in the world");
+        type Pose<'a> = (
+            Option<&'a mut PreviousPosition>,
+            Option<Without<&'a mut Heading, &'a Steering>>,
+            Option<&'a SideOffset>,
+        );
+        let (previous, facing, side) =
+            (world.query_one_mut::<Pose<'_>>(entity)).expect("the entity is in the world");
         let mover: Mover = newcomer.mover.clone();
-        let (point, heading): (Vec2, Heading) = mover.pose(side.copied());
+        let (point, heading) = mover.pose(side.copied());
         if let Some(previous) = previous {
             previous.0 = point;
         }

@@ -33,32 +33,4 @@ pub enum TrafficEventKind {
     Released,
 }
 
-/// The events of one step, each with its number in the order of happening.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Events(Vec<(TrafficEvent, usize)>);
-
-impl Events {
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub(crate) fn reserve(&mut self, count: usize) {
-        self.0.reserve(count);
-    }
-
-    pub(crate) fn push(&mut self, entity: Entity, time: f32, kind: TrafficEventKind) {
-        self.0
-            .push((TrafficEvent { entity, time, kind }, self.0.len()));
-    }
-
-    /// Unlike a stable sort, this does not allocate. The bits of times sort as the times do.
-    pub(crate) fn sort(&mut self) {
-        (self.0).sort_unstable_by_key(|&(event, number): &(TrafficEvent, usize)| {
-            (event.time.to_bits(), event.entity, number)
-        });
-    }
-
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + Clone {
-        self.0.iter().map(|entry: &(TrafficEvent, usize)| entry.0)
-    }
-}
+pub(crate) type Events = ecs_motion::internal::Events<Entity, TrafficEventKind>;

@@ -32,6 +32,7 @@
 //! ```
 
 mod admission;
+mod behaviour;
 mod car;
 mod drive;
 mod enter;

@@ -36,12 +36,15 @@ pub struct Mover {
     pub(crate) piece_index: u32,
     /// How far it is from the end of the piece.
     pub(crate) left: i32,
+    /// How fast it went in the last tick, in units a second.
+    pub(crate) pace: f32,
     pub(crate) phase: Phase,
     pub(crate) paused: bool,
 }
 
+// The pace only sums up a tick whose outcome is hashed.
 impl_state_hash!(Mover {
-    network, slot, speed, radius, piece, piece_index, left, phase => *phase as u8, paused
+    network, slot, speed, radius, piece, piece_index, left, pace => (), phase => *phase as u8, paused
 });
 
 impl Mover {
@@ -73,6 +76,15 @@ impl Mover {
     #[track_caller]
     pub fn set_speed(&mut self, speed: f32) {
         self.speed = not_negative(speed, "a speed");
+    }
+
+    /// Its velocity in units a second: along its edge, as fast as limits and queues let it go. It
+    /// is zero while the mover is blocked, and once it has arrived.
+    pub fn velocity(&self) -> Vec2 {
+        match self.phase {
+            Phase::Driving => self.piece.direction * self.pace,
+            _ => Vec2::ZERO,
+        }
     }
 
     /// Whether it is paused.

@@ -3,7 +3,7 @@
 use hecs::Entity;
 use path_core::{Edge, EdgeId};
 
-use crate::car::{Car, Home, Seat, Ticket};
+use crate::car::{Car, Home, Progress, Seat, Ticket};
 use crate::mover::Phase;
 use crate::network::{Lane, Network, Stretch};
 use crate::state::State;
@@ -170,6 +170,7 @@ impl State {
             piece: *network.piece(piece),
             piece_index: piece,
             left: car.left,
+            pace: car.speed,
             phase: Phase::Driving,
             paused: false,
         };
@@ -233,7 +234,7 @@ impl State {
         } = newcomer;
         if self.free_slots.pop().is_none() {
             self.seats.push(Seat::default());
-            self.lefts.push(0);
+            self.progress.push(Progress::default());
         }
         self.seats[car.slot as usize] = Seat {
             entity: Some(entity),
@@ -242,7 +243,8 @@ impl State {
             piece: mover.piece_index,
             phase: car.phase,
         };
-        self.lefts[car.slot as usize] = car.left;
+        let (left, pace) = (car.left, car.speed);
+        self.progress[car.slot as usize] = Progress { left, pace };
         self.trips.put(car.slot, trip, network.longest_way);
         self.cars
             .insert(network.stretch(mover.edge()).lane, index, car);

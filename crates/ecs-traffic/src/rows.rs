@@ -1,7 +1,9 @@
 //! The two passes over the world: reading what the game has changed, and writing the results.
 
-use ecs_motion::internal::{Rows, other_behaviour};
-use ecs_motion::{Heading, Position, PreviousPosition, SideOffset};
+use std::any::TypeId;
+
+use ecs_motion::internal::Table;
+use ecs_motion::{Behaviours, Heading, Position, PreviousPosition, SideOffset, Steering};
 use glam::Vec2;
 use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Entity, World};
 
@@ -28,11 +30,13 @@ pub(crate) struct Survey {
 }
 
 /// Why the movers of an archetype cannot be moved, as the error for one of them.
-fn fault_of(archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
-    if let Some(other) = other_behaviour(archetype) {
+fn fault_of(list: &Behaviours, archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
+    let mut others =
+        (list.entries()).filter(|entry| entry.moves() && entry.id != TypeId::of::<Mover>());
+    if let Some(other) = others.find(|entry| archetype.has_dynamic(entry.id)) {
         return Some(TrafficError::ConflictingComponents {
             entity,
-            first: other,
+            first: other.name(),
             second: "Mover",
         });
     }
@@ -44,18 +48,24 @@ fn fault_of(archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
 }
 
 impl Survey {
-    pub(crate) fn take(&mut self, world: &World, network: &Network, seats: &[Seat]) {
+    pub(crate) fn take(
+        &mut self,
+        world: &World,
+        list: &Behaviours,
+        network: &Network,
+        seats: &[Seat],
+    ) {
         self.present.clear();
         self.present.resize(seats.len(), false);
         self.speeds.clear();
         self.speeds.reserve(seats.len());
         self.fault = None;
         let (mut top_speed, mut least_radius, mut count): (f32, i32, usize) = (0.0, i32::MAX, 0);
-        for rows in Rows::of(world) {
+        for rows in Table::of(world) {
             let Some(movers) = rows.archetype().get::<&Mover>() else {
                 continue;
             };
-            let faulty: bool = fault_of(rows.archetype(), rows.entity(0)).is_some();
+            let faulty: bool = fault_of(list, rows.archetype(), rows.entity(0)).is_some();
             for (row, mover) in movers.iter().enumerate() {
                 if mover.network != network.tag() || mover.phase == Phase::Left {
                     continue;
@@ -65,7 +75,7 @@ impl Survey {
                     self.blame(entity, TrafficError::StrayMover { entity });
                     continue;
                 };
-                if faulty && let Some(error) = fault_of(rows.archetype(), entity) {
+                if faulty && let Some(error) = fault_of(list, rows.archetype(), entity) {
                     self.blame(entity, error);
                 }
                 let speed: f32 = if faulty || mover.paused {
@@ -117,10 +127,16 @@ fn seat_of<'a>(seats: &'a [Seat], mover: &Mover, entity: Entity) -> Option<&'a S
 }
 
 /// Writes every mover's position, and its heading and previous position if it has them.
-pub(crate) fn write_poses(world: &mut World, network: &Network, state: &State, survey: &Survey) {
-    for rows in Rows::of(world) {
+pub(crate) fn write_poses(
+    world: &mut World,
+    list: &Behaviours,
+    network: &Network,
+    state: &State,
+    survey: &Survey,
+) {
+    for rows in Table::of(world) {
         let archetype: &Archetype = rows.archetype();
-        if !archetype.has::<Mover>() || fault_of(archetype, rows.entity(0)).is_some() {
+        if !archetype.has::<Mover>() || fault_of(list, archetype, rows.entity(0)).is_some() {
             continue;
         }
         let (Some(mut movers), Some(mut positions)) = (
@@ -129,7 +145,8 @@ pub(crate) fn write_poses(world: &mut World, network: &Network, state: &State, s
         ) else {
             continue;
         };
-        let mut headings: Option<ArchetypeColumnMut<'_, Heading>> = archetype.get::<&mut Heading>();
+        let mut headings =
+            (archetype.get::<&mut Heading>()).filter(|_| !archetype.has::<Steering>());
         let mut previous: Option<ArchetypeColumnMut<'_, PreviousPosition>> =
             archetype.get::<&mut PreviousPosition>();
         let sides: Option<ArchetypeColumn<'_, SideOffset>> = archetype.get::<&SideOffset>();
@@ -148,7 +165,8 @@ pub(crate) fn write_poses(world: &mut World, network: &Network, state: &State, s
                 if mover.piece_index != seat.piece {
                     (mover.piece, mover.piece_index) = (*network.piece(seat.piece), seat.piece);
                 }
-                (mover.left, mover.phase) = (state.lefts[mover.slot as usize], seat.phase);
+                let progress = state.progress[mover.slot as usize];
+                (mover.left, mover.pace, mover.phase) = (progress.left, progress.pace, seat.phase);
                 let side: Option<SideOffset> = sides.as_ref().map(|sides| sides[row]);
                 let (point, heading): (Vec2, Heading) = mover.pose(side);
                 position.0 = point;

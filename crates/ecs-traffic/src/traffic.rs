@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use ecs_motion::internal::{check_dt, declare_mover};
+use ecs_motion::Behaviours;
+use ecs_motion::internal::check_dt;
 use hecs::World;
 use path_core::{NodeId, PathGraph, StateHash, StateHasher};
 
+use crate::behaviour::declare;
 use crate::event::Events;
 use crate::network::Network;
 use crate::placing::Newcomer;
@@ -14,13 +16,12 @@ use crate::state::State;
 use crate::tick::{Scratch, Tick};
 use crate::units::{Milli, slower, to_units};
 use crate::{
-    Fork, Gate, MAX_SUB_STEPS, Mover, NetworkError, NetworkWarning, Rules, TrafficError,
-    TrafficEvent,
+    Fork, Gate, MAX_SUB_STEPS, NetworkError, NetworkWarning, Rules, TrafficError, TrafficEvent,
 };
 
 /// Movers on a [`PathGraph`] that queue, merge and keep their distance.
 ///
-/// It holds all of the movers' state but what is in their [`Mover`] components, so
+/// It holds all of the movers' state but what is in their [`Mover`](crate::Mover) components, so
 /// save and restore it together with the world. A clone shares the graph and its geometry.
 #[derive(Debug)]
 pub struct Traffic {
@@ -29,6 +30,7 @@ pub struct Traffic {
     pub(crate) scratch: Scratch,
     /// The mover that an admission has let in, until its entity is known.
     pub(crate) admitted: Option<Newcomer>,
+    pub(crate) behaviours: Behaviours,
     survey: Survey,
     events: Events,
 }
@@ -40,26 +42,36 @@ impl Traffic {
     /// If a rule is out of its range, or the graph has no edges.
     pub fn new(graph: &PathGraph, rules: Rules) -> Result<Self, NetworkError> {
         let network: Network = Network::new(graph, rules)?;
-        declare_mover::<Mover>();
+        declare();
         Ok(Self {
             state: State::new(&network),
             network: Arc::new(network),
             scratch: Scratch::default(),
             admitted: None,
+            behaviours: Behaviours::new(),
             survey: Survey::default(),
             events: Events::default(),
         })
     }
 
+    /// Knowing these behaviours, so that a mover conflicts with a game's own too.
+    #[must_use]
+    pub fn with_behaviours(mut self, behaviours: &Behaviours) -> Self {
+        self.behaviours = behaviours.clone();
+        self
+    }
+
     /// Moves every mover of this network by `dt` seconds, and writes its `Position`, and its
-    /// `Heading` and `PreviousPosition` if it has them. It despawns nothing.
+    /// `Heading` and `PreviousPosition` if it has them. A `Steering` keeps the heading for itself.
+    /// It despawns nothing.
     ///
     /// # Errors
     /// A `dt` that is negative, not finite or too long changes nothing and leaves no events. An
     /// entity with missing or conflicting components is left alone and named, and the others move.
     pub fn step(&mut self, world: &mut World, dt: f32) -> Result<(), TrafficError> {
         self.events.clear();
-        self.survey.take(world, &self.network, &self.state.seats);
+        self.survey
+            .take(world, &self.behaviours, &self.network, &self.state.seats);
         let ticks: u32 = self.count_ticks(dt)?;
         self.reserve();
         self.state.update_stops(&self.network);
@@ -67,7 +79,13 @@ impl Traffic {
         for index in 0..ticks {
             self.tick(index, f64::from(dt) / f64::from(ticks)).run();
         }
-        write_poses(world, &self.network, &self.state, &self.survey);
+        write_poses(
+            world,
+            &self.behaviours,
+            &self.network,
+            &self.state,
+            &self.survey,
+        );
         for slot in self.scratch.left.drain(..) {
             self.state.vacate(slot);
         }
@@ -109,7 +127,7 @@ impl Traffic {
 
     /// The events of the last step: by time, then by entity, then in the order of happening.
     pub fn events(&self) -> impl ExactSizeIterator<Item = TrafficEvent> + Clone {
-        self.events.iter()
+        (self.events.iter()).map(|(entity, time, kind)| TrafficEvent { entity, time, kind })
     }
 
     /// The number of movers in the network. One that was despawned counts until the next step.
@@ -188,6 +206,7 @@ impl Clone for Traffic {
             state: self.state.clone(),
             scratch: Scratch::default(),
             admitted: None,
+            behaviours: self.behaviours.clone(),
             survey: Survey::default(),
             events: self.events.clone(),
         }
@@ -198,9 +217,9 @@ impl Clone for Traffic {
         self.state.clone_from(&source.state);
         self.admitted = None;
         self.events.clear();
-        for event in source.events() {
-            self.events.push(event.entity, event.time, event.kind);
-        }
+        self.events.extend(source.events.iter());
+        self.events.sort();
+        self.behaviours.clone_from(&source.behaviours);
     }
 }
 

@@ -257,6 +257,13 @@ impl PathSet {
         self.buffers.removals
     }
 
+    /// No part of the API. The pieces of so many paths that were removed last, if it remembers all.
+    #[inline]
+    pub fn last_removed(&self, count: usize) -> Option<&[Range<u32>]> {
+        let removed = &self.buffers.removed;
+        Some(&removed[removed.len().checked_sub(count)?..])
+    }
+
     /// No part of the API.
     #[inline]
     pub fn track_of(&self, piece: u32) -> Option<Track<'_>> {

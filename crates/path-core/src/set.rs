@@ -10,6 +10,9 @@ use crate::free_ranges::{FreeRanges, write};
 use crate::pieces::{Cut, Pieces, count_pieces};
 use crate::{Bounds, MAX_LENGTH, Path, PathError, StateHash, StateHasher, impl_state_hash, tree};
 
+/// A set remembers where so many removed paths lay, so that followers of others need no lookup.
+const REMEMBERED: usize = 64;
+
 /// Names a path in a [`PathSet`]. Once the path is removed, the id never names another in that set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PathId {
@@ -50,6 +53,8 @@ pub(crate) struct Buffers {
     pub(crate) distances: Vec<f64>,
     pub(crate) boxes: Vec<Bounds>,
     pub(crate) pieces: Pieces,
+    /// The pieces of the last paths that were removed, the latest last.
+    pub(crate) removed: Vec<Range<u32>>,
     free_slots: Vec<u32>,
     free_vertices: FreeRanges,
     free_boxes: FreeRanges,
@@ -139,6 +144,10 @@ impl PathSet {
         let buffers: &mut Buffers = Arc::make_mut(&mut self.buffers);
         buffers.free_vertices.give_back(entry.vertices);
         buffers.free_boxes.give_back(entry.boxes);
+        if buffers.removed.len() == REMEMBERED {
+            buffers.removed.remove(0);
+        }
+        (buffers.removed).push(entry.pieces.start as u32..entry.pieces.end as u32);
         buffers.pieces.remove(entry.pieces);
         buffers.entries[id.slot as usize] = None;
         buffers.free_slots.push(id.slot);

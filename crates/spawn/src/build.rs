@@ -3,25 +3,26 @@
 use std::any::Any;
 
 use ecs_motion::hecs::{Component, EntityBuilder, EntityRef};
-use ecs_motion::internal::Finding;
+use ecs_motion::internal::Fit;
 use ecs_motion::{
-    Entity, Follow, Heading, InheritedVelocity, MotionError, PathSet, Patrol, Position,
-    PreviousPosition, SideOffset, StateHash, StateHasher, Steering, Vec2, World,
+    Behaviours, Entity, InheritedVelocity, MotionError, PathSet, Placement, Position,
+    PreviousPosition, StateHash, StateHasher, Steering, Vec2, World,
 };
 
+use crate::template::Stock;
 use crate::{
-    Admission, Context, Cursor, Draft, Emitter, InitError, Placer, Profile, Random, Spawned,
+    Admission, Context, Cursor, Draft, Emitter, InitError, Placer, Profile, Random, Source, Spawned,
 };
 
 /// Where entities are built, and what they enter.
 pub(crate) struct Site<'a, 'b> {
     pub(crate) world: &'a mut World,
-    pub(crate) paths: &'a PathSet,
-    pub(crate) admission: Option<&'a mut (dyn Admission + 'b)>,
-    pub(crate) builder: &'a mut EntityBuilder,
-    pub(crate) seed: u64,
-    /// For the last draft. The next is mostly alike.
-    pub(crate) finding: Finding,
+    paths: &'a PathSet,
+    admission: Option<&'a mut (dyn Admission + 'b)>,
+    stock: Stock<'a>,
+    seed: u64,
+    /// For the last entity that had more than its tuple. The next is mostly alike.
+    whole: Fit,
 }
 
 /// One entity to build.
@@ -37,56 +38,63 @@ pub(crate) struct Order<'a> {
     pub(crate) seconds: f32,
 }
 
-impl Site<'_, '_> {
+impl<'a, 'b> Site<'a, 'b> {
+    pub(crate) fn new(
+        world: &'a mut World,
+        paths: &'a PathSet,
+        admission: Option<&'a mut (dyn Admission + 'b)>,
+        list: &'a Behaviours,
+        added: &'a mut EntityBuilder,
+        seed: u64,
+    ) -> Self {
+        let given = Fit::default();
+        Self {
+            world,
+            paths,
+            admission,
+            stock: Stock { added, list, given },
+            seed,
+            whole: Fit::default(),
+        }
+    }
+
+    /// A source as it stands now.
+    pub(crate) fn emitter(&self, source: &Source) -> Result<Emitter, InitError> {
+        source.emitter(self.world, self.paths, self.stock.list)
+    }
+
     /// Returns the entity, unless the admission makes it wait. An error changes nothing.
     pub(crate) fn build(&mut self, order: &Order<'_>) -> Result<Option<Entity>, InitError> {
-        if let Some(entity) = order
-            .onto
-            .filter(|&entity: &Entity| !self.world.contains(entity))
-        {
+        if let Some(entity) = order.onto.filter(|&entity| !self.world.contains(entity)) {
             return Err(InitError::Gone { entity });
         }
+        let (list, given) = (self.stock.list, || order.profile.types.iter().copied());
+        self.stock.given.update(list, &given);
+        let is_faulty = self.stock.given.faulty;
         let mut edit = |draft: &mut Draft<'_>, world: &World| {
-            let reused: Option<EntityRef<'_>> = order
-                .onto
-                .and_then(|entity: Entity| world.entity(entity).ok());
+            let reused = order.onto.and_then(|entity| world.entity(entity).ok());
             if let Some(reused) = reused {
                 forget::<PreviousPosition>(reused, draft);
                 forget::<InheritedVelocity>(reused, draft);
             }
             order.set_up(draft, self.paths, self.seed)?;
-            let own = || {
-                order
-                    .profile
-                    .types
-                    .iter()
-                    .copied()
-                    .chain(draft.added_types())
-            };
-            match reused {
-                Some(reused) => self.finding.check(|| own().chain(reused.component_types())),
-                None => self.finding.check(own),
+            if is_faulty || draft.has_added() || reused.is_some() {
+                let old = || reused.iter().flat_map(EntityRef::component_types);
+                let types = || given().chain(draft.added_types()).chain(old());
+                (self.whole.check(list, Entity::DANGLING, types)).map_err(misfit)?;
             }
-            .map_err(misfit)?;
             if let Some(admission) = &mut self.admission
                 && !admission.admit(draft, world, order.seconds)?
             {
                 return Ok(false);
             }
-            let position: Vec2 = draft.position();
-            draft
-                .get_mut::<PreviousPosition>()
-                .into_iter()
-                .for_each(|previous| previous.0 = position);
+            if draft.get::<PreviousPosition>().is_some() {
+                draft.insert(PreviousPosition(draft.position()));
+            }
             Ok(true)
         };
-        let built: Option<Entity> = order.profile.template.instantiate(
-            self.world,
-            self.builder,
-            order.onto,
-            order.tag,
-            &mut edit,
-        )?;
+        let (template, stock) = (&order.profile.template, &mut self.stock);
+        let built = template.instantiate(self.world, stock, order.onto, order.tag, &mut edit)?;
         if let (Some(entity), Some(admission)) = (built, &mut self.admission) {
             admission.entered(entity);
         }
@@ -141,37 +149,24 @@ fn misfit(error: MotionError) -> InitError {
         MotionError::ConflictingComponents { first, second, .. } => {
             InitError::ConflictingComponents { first, second }
         }
+        MotionError::PathRemoved => InitError::PathRemoved,
         other => InitError::other(other),
     }
 }
 
-/// Puts a follower or a patrol where a step of no time would.
+/// Puts it where a step of no time would.
 fn settle(draft: &mut Draft<'_>, paths: &PathSet) -> Result<(), InitError> {
-    let (position, heading): (Position, Heading) =
-        if let Some(mut follow) = draft.get::<Follow>().copied() {
-            let pose = follow
-                .advance(paths, None, 0.0, |_, _| {})
-                .map_err(InitError::other)?
-                .ok_or(InitError::PathRemoved)?;
-            let shifted: Option<Vec2> = draft
-                .get()
-                .map(|offset: &SideOffset| offset.apply(pose.position, pose.heading));
-            (Position(shifted.unwrap_or(pose.position)), pose.heading)
-        } else if let Some(mut patrol) = draft.get::<Patrol>().copied() {
-            let mut position: Position = Position(draft.position());
-            let heading: Heading = patrol
-                .advance(&mut position, 0.0, |_, _| {})
-                .map_err(InitError::other)?;
-            (position, heading)
-        } else {
-            return Ok(());
-        };
-    draft.insert(position);
-    if draft.get::<Steering>().is_none() {
-        draft
-            .get_mut::<Heading>()
-            .into_iter()
-            .for_each(|own| *own = heading);
+    let mut placement = Placement::new(draft.position(), paths);
+    placement.offset = draft.get().copied();
+    let mut result = Ok(());
+    draft.for_each_behaviour(|entry, own| result = result.and((entry.place)(own, &mut placement)));
+    result.map_err(misfit)?;
+    draft.insert(Position(placement.position));
+    if let Some(heading) = placement.heading
+        && draft.get::<Steering>().is_none()
+        && let Some(own) = draft.get_mut()
+    {
+        *own = heading;
     }
     Ok(())
 }

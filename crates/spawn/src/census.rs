@@ -2,7 +2,7 @@
 //!
 //! A registry keeps no list of entities, so a game may despawn them however it likes.
 
-use ecs_motion::internal::Rows;
+use ecs_motion::internal::Table;
 use ecs_motion::{Entity, World, impl_state_hash};
 
 use crate::{Spawner, SpawnerId};
@@ -163,11 +163,11 @@ fn for_each_living<T>(
     world: &World,
     entries: &mut [T],
     id: impl Fn(&T) -> SpawnerId,
-    mut visit: impl FnMut(&mut T, &Spawned, Rows<'_>, usize),
+    mut visit: impl FnMut(&mut T, &Spawned, Table<'_>, usize),
 ) {
     // Neighbours mostly share a spawner.
     let (mut last, mut found) = (None, None);
-    for rows in Rows::of(world) {
+    for rows in Table::of(world) {
         let Some(tags) = rows.archetype().get::<&Spawned>() else {
             continue;
         };

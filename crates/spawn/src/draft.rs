@@ -1,11 +1,11 @@
 //! An entity before it enters the world.
 
-use std::any::{TypeId, type_name};
+use std::any::{Any, TypeId};
 use std::fmt;
 
 use ecs_motion::hecs::{Component, EntityBuilder};
-use ecs_motion::internal::heading_from_unit;
-use ecs_motion::{Direction, Heading, Move2D, Position, Steering, Vec2};
+use ecs_motion::internal::{Entry, Fit, heading_from_unit, name_of, sieve_bit};
+use ecs_motion::{Behaviours, Direction, Heading, Move2D, Position, Steering, Vec2};
 
 use crate::InitError;
 use crate::template::sealed::Slots;
@@ -16,14 +16,28 @@ pub struct Draft<'a> {
     /// Components of types that the profile's tuple does not have.
     added: &'a mut EntityBuilder,
     has_added: bool,
+    list: &'a Behaviours,
+    /// As in a [`Fit`]: the list's behaviours that it has, and a sieve for types that it has not.
+    behaviours: u64,
+    sieve: u64,
 }
 
 impl<'a> Draft<'a> {
-    pub(crate) fn new(given: &'a mut dyn Slots, added: &'a mut EntityBuilder) -> Self {
+    /// `fit` is that of the `given` components.
+    #[inline]
+    pub(crate) fn new(
+        given: &'a mut dyn Slots,
+        added: &'a mut EntityBuilder,
+        list: &'a Behaviours,
+        fit: &Fit,
+    ) -> Self {
         Self {
             given,
             added,
             has_added: false,
+            list,
+            behaviours: fit.behaviours,
+            sieve: fit.sieve,
         }
     }
 
@@ -35,9 +49,26 @@ impl<'a> Draft<'a> {
         self.added.component_types()
     }
 
+    /// Visits each of its behaviours, with that one's component.
+    #[inline]
+    pub(crate) fn for_each_behaviour(&mut self, mut visit: impl FnMut(&Entry, &mut dyn Any)) {
+        for entry in self.list.entries_in(self.behaviours) {
+            let own = self.given.slot_mut(entry.id);
+            if let Some(own) = own.or_else(|| (entry.in_builder)(self.added)) {
+                visit(entry, own);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn may_have<T: Component>(&self) -> Option<()> {
+        (self.sieve & sieve_bit(TypeId::of::<T>()) != 0).then_some(())
+    }
+
     /// Its component of this type, if it has one.
     #[inline]
     pub fn get<T: Component>(&self) -> Option<&T> {
+        self.may_have::<T>()?;
         match self.given.slot(TypeId::of::<T>()) {
             Some(component) => component.downcast_ref(),
             None => self.has_added.then(|| self.added.get::<&T>())?,
@@ -47,6 +78,7 @@ impl<'a> Draft<'a> {
     /// Its component of this type, to change, if it has one.
     #[inline]
     pub fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
+        self.may_have::<T>()?;
         match self.given.slot_mut(TypeId::of::<T>()) {
             Some(component) => component.downcast_mut(),
             None => self.has_added.then(|| self.added.get_mut::<&mut T>())?,
@@ -59,13 +91,8 @@ impl<'a> Draft<'a> {
     /// One that names the type, if the draft lacks it.
     #[inline]
     pub fn require<T: Component>(&mut self) -> Result<&mut T, InitError> {
-        self.get_mut().ok_or_else(|| {
-            let path: &'static str = type_name::<T>();
-            let plain: Option<&'static str> =
-                path.rsplit("::").next().filter(|_| !path.contains('<'));
-            InitError::MissingComponent {
-                component: plain.unwrap_or(path),
-            }
+        self.get_mut().ok_or_else(|| InitError::MissingComponent {
+            component: name_of::<T>(),
         })
     }
 
@@ -78,6 +105,8 @@ impl<'a> Draft<'a> {
             None => {
                 self.added.add(component);
                 self.has_added = true;
+                self.behaviours |= self.list.bit_of(TypeId::of::<T>());
+                self.sieve |= sieve_bit(TypeId::of::<T>());
             }
         }
     }

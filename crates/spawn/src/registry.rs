@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use ecs_motion::hecs::EntityBuilder;
-use ecs_motion::internal::{Finding, check_dt};
-use ecs_motion::{Entity, Motion, PathSet, World, impl_state_hash};
+use ecs_motion::internal::check_dt;
+use ecs_motion::{Behaviours, Entity, Motion, PathSet, World, impl_state_hash};
 
 use crate::build::Site;
 use crate::census::{Census, find_witnesses};
@@ -24,10 +24,11 @@ pub struct Registry {
     seed: u64,
     /// Sorted by id.
     spawners: Vec<Spawner>,
+    behaviours: Option<Behaviours>,
     scratch: Scratch,
 }
 
-impl_state_hash!(Registry { seed, spawners, scratch => () });
+impl_state_hash!(Registry { seed, spawners, behaviours => (), scratch => () });
 
 /// A copy has no events and no last batch. `clone_from` keeps the warm buffers.
 impl Clone for Registry {
@@ -35,6 +36,7 @@ impl Clone for Registry {
         Self {
             seed: self.seed,
             spawners: self.spawners.clone(),
+            behaviours: self.behaviours.clone(),
             scratch: Scratch::default(),
         }
     }
@@ -42,6 +44,7 @@ impl Clone for Registry {
     fn clone_from(&mut self, source: &Self) {
         self.seed = source.seed;
         self.spawners.clone_from(&source.spawners);
+        self.behaviours.clone_from(&source.behaviours);
         self.scratch.events.clear();
         self.scratch.batch.clear();
     }
@@ -74,6 +77,7 @@ impl Registry {
         Self {
             seed: 12345,
             spawners: Vec::new(),
+            behaviours: None,
             scratch: Scratch::default(),
         }
     }
@@ -82,6 +86,14 @@ impl Registry {
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Knowing these behaviours. Without a list, a step goes by its `Motion`'s, but
+    /// [`spawn`](Self::spawn) knows only those that are built in.
+    #[must_use]
+    pub fn with_behaviours(mut self, behaviours: &Behaviours) -> Self {
+        self.behaviours = Some(behaviours.clone());
         self
     }
 
@@ -198,14 +210,8 @@ impl Registry {
         let dt: f32 = check_dt(dt)?;
         find_witnesses(world, &mut self.spawners);
         census.start(&self.spawners);
-        let mut site: Site<'_, '_> = Site {
-            world,
-            paths,
-            admission,
-            builder,
-            seed: self.seed,
-            finding: Finding::default(),
-        };
+        let list = self.behaviours.as_ref().unwrap_or(motion.behaviours());
+        let mut site = Site::new(world, paths, admission, list, builder, self.seed);
         let mut result: Result<(), SpawnError> = Ok(());
         for spawner in &mut self.spawners {
             result = result.and(spawner.step(&mut site, census, dt, events));
@@ -260,14 +266,8 @@ impl Registry {
             .find(SpawnerId::named(name))
             .map_err(|_| SpawnError::UnknownName { name: name.into() })?;
         let Scratch { builder, batch, .. } = &mut self.scratch;
-        let mut site: Site<'_, '_> = Site {
-            world,
-            paths,
-            admission,
-            builder,
-            seed: self.seed,
-            finding: Finding::default(),
-        };
+        let list = self.behaviours.clone().unwrap_or_default();
+        let mut site = Site::new(world, paths, admission, &list, builder, self.seed);
         self.spawners[index].spawn(&mut site, count, source, onto, batch)?;
         Ok(self.last_batch())
     }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use ecs_motion::hecs::EntityRef;
 use ecs_motion::internal::finite_point;
 use ecs_motion::{
-    Direction, Entity, Follow, Heading, InheritedVelocity, Move2D, PathSet, Patrol, Position,
-    StateHash, StateHasher, Vec2, World, impl_state_hash,
+    Behaviours, Direction, Entity, Heading, PathSet, Position, StateHash, StateHasher, Vec2, World,
+    impl_state_hash,
 };
 
 use crate::InitError;
@@ -44,7 +44,7 @@ impl Source {
     }
 
     /// On an entity, with its position, its heading or else its direction, and the velocity of
-    /// its `Move2D`, `Follow` or `Patrol`. Once it is gone, waves stay pending.
+    /// whichever behaviour moves it. Once it is gone, waves stay pending.
     pub fn entity(entity: Entity) -> Self {
         Self {
             entity: Some(entity),
@@ -81,7 +81,12 @@ impl Source {
             .map(|payload: &dyn Payload| payload as &dyn Any)
     }
 
-    pub(crate) fn emitter(&self, world: &World, paths: &PathSet) -> Result<Emitter, InitError> {
+    pub(crate) fn emitter(
+        &self,
+        world: &World,
+        paths: &PathSet,
+        list: &Behaviours,
+    ) -> Result<Emitter, InitError> {
         let mut emitter: Emitter = Emitter {
             entity: self.entity,
             position: self.position,
@@ -91,7 +96,7 @@ impl Source {
         if let Some(entity) = self.entity {
             let found: Option<EntityRef<'_>> = world.entity(entity).ok();
             found
-                .and_then(|found| emitter.read(found, paths))
+                .and_then(|found| emitter.read(found, paths, list))
                 .ok_or(InitError::Gone { entity })?;
         }
         emitter.heading = self.heading.unwrap_or(emitter.heading);
@@ -121,23 +126,14 @@ pub struct Emitter {
 }
 
 impl Emitter {
-    fn read(&mut self, entity: EntityRef<'_>, paths: &PathSet) -> Option<()> {
+    fn read(&mut self, entity: EntityRef<'_>, paths: &PathSet, list: &Behaviours) -> Option<()> {
         self.position = Some(entity.get::<&Position>()?.0).filter(|at: &Vec2| at.is_finite())?;
         if let Some(heading) = entity.get::<&Heading>() {
             self.heading = *heading;
         } else if let Some(direction) = entity.get::<&Direction>() {
             self.heading = Heading::new(direction.vector());
         }
-        if let Some(mover) = entity.get::<&Move2D>().filter(|mover| !mover.is_paused()) {
-            self.velocity = mover.velocity()
-                + entity
-                    .get::<&InheritedVelocity>()
-                    .map_or(Vec2::ZERO, |from| from.0);
-        } else if let Some(follow) = entity.get::<&Follow>() {
-            self.velocity = follow.velocity(paths).unwrap_or_default();
-        } else if let Some(patrol) = entity.get::<&Patrol>() {
-            self.velocity = patrol.velocity();
-        }
+        self.velocity = list.velocity(entity, paths);
         Some(())
     }
 

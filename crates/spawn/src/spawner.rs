@@ -214,7 +214,7 @@ impl Spawner {
         let Ok(emitter) = self
             .source
             .as_ref()
-            .map(|source| source.emitter(site.world, site.paths))
+            .map(|source| site.emitter(source))
             .transpose()
         else {
             return Ok(());
@@ -320,7 +320,7 @@ impl Spawner {
     ) -> Result<(), SpawnError> {
         let found = source
             .or(self.source.as_ref())
-            .map(|source| source.emitter(site.world, site.paths));
+            .map(|source| site.emitter(source));
         let emitter: Option<Emitter> = found.transpose().map_err(|cause| self.failed(cause))?;
         for index in 0..count {
             let order: Order<'_> = Order {

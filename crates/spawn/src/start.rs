@@ -1,7 +1,7 @@
 //! Initializers that start a follower or a patrol, and vary a speed.
 
 use ecs_motion::internal::{finite, not_negative};
-use ecs_motion::{Follow, Mode, Move2D, Path, PathId, Patrol, Position, Vec2};
+use ecs_motion::{Follow, Mode, Path, PathId, Patrol, Position, Vec2};
 
 use crate::placer::share_of;
 use crate::{Context, Cursor, Draft, InitError, Initializer, Random};
@@ -131,8 +131,8 @@ impl Initializer for StartPatrol {
     }
 }
 
-/// Multiplies the speed of an entity's `Follow` or `Patrol`, or its `Move2D`'s maximum, by a
-/// random factor.
+/// Multiplies an entity's speed by a random factor: that of its `Follow`, `Patrol` or `Drive`, its
+/// `Move2D`'s maximum, or what a game's own behaviour [scales](ecs_motion::Behaviour::scale_speed).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VarySpeed {
     low: f32,
@@ -161,19 +161,10 @@ impl Initializer for VarySpeed {
         random: &mut Random,
         _: &Context<'_>,
     ) -> Result<(), InitError> {
-        let factor: f32 = random.range(self.low, self.high);
-        let varied = |speed: f32| (speed * factor).clamp(f32::MIN, f32::MAX);
-        if let Some(mover) = draft.get_mut::<Move2D>() {
-            mover.set_max_speed(varied(mover.max_speed()));
-        } else if let Some(follow) = draft.get_mut::<Follow>() {
-            follow.set_speed(varied(follow.speed()));
-        } else if let Some(patrol) = draft.get_mut::<Patrol>() {
-            patrol.set_speed(varied(patrol.speed()));
-        } else {
-            return Err(InitError::MissingComponent {
-                component: "Follow, Move2D or Patrol",
-            });
-        }
-        Ok(())
+        let (factor, mut varied) = (random.range(self.low, self.high), false);
+        draft.for_each_behaviour(|entry, own| varied |= (entry.scale_speed)(own, factor));
+        varied.then_some(()).ok_or(InitError::MissingComponent {
+            component: "Follow, Move2D or Patrol",
+        })
     }
 }

@@ -3,7 +3,8 @@
 use std::any::{Any, TypeId};
 
 use ecs_motion::hecs::{Component, DynamicBundle, EntityBuilder};
-use ecs_motion::{Entity, World};
+use ecs_motion::internal::Fit;
+use ecs_motion::{Behaviours, Entity, World};
 
 use crate::{Draft, InitError, Spawned};
 
@@ -69,13 +70,21 @@ tuples!(A B C D E F G H I J K L M N);
 /// Edits a draft, and says whether it is to enter the world.
 pub(crate) type Edit<'a> = dyn FnMut(&mut Draft<'_>, &World) -> Result<bool, InitError> + 'a;
 
+/// What a draft needs beside its tuple.
+pub(crate) struct Stock<'a> {
+    pub(crate) added: &'a mut EntityBuilder,
+    pub(crate) list: &'a Behaviours,
+    /// The fit of the tuple.
+    pub(crate) given: Fit,
+}
+
 /// A tuple of components, whatever its type.
 pub(crate) trait Template: Send + Sync {
     /// Has a copy edited, and only then puts it into the world: as a new entity, or `onto` one.
     fn instantiate(
         &self,
         world: &mut World,
-        added: &mut EntityBuilder,
+        stock: &mut Stock<'_>,
         onto: Option<Entity>,
         tag: Spawned,
         edit: &mut Edit<'_>,
@@ -86,13 +95,13 @@ impl<T: Components> Template for T {
     fn instantiate(
         &self,
         world: &mut World,
-        added: &mut EntityBuilder,
+        stock: &mut Stock<'_>,
         onto: Option<Entity>,
         tag: Spawned,
         edit: &mut Edit<'_>,
     ) -> Result<Option<Entity>, InitError> {
-        let mut components: T = self.clone();
-        let mut draft: Draft<'_> = Draft::new(&mut components, added);
+        let (mut components, added) = (self.clone(), &mut *stock.added);
+        let mut draft: Draft<'_> = Draft::new(&mut components, added, stock.list, &stock.given);
         let verdict: Result<bool, InitError> = edit(&mut draft, world);
         let has_added: bool = draft.has_added();
         if !matches!(verdict, Ok(true)) {

@@ -110,8 +110,8 @@ impl Simulation {
             world.len() <= MAX_ENTITIES,
             "past the limit of {MAX_ENTITIES} entities alive at once"
         );
-        self.journal.note_spawns(&self.registry, self.dt() - dt);
         self.script.note_spawns(world, &self.registry);
+        self.journal.note_spawns(&self.registry, self.dt() - dt);
         Ok(())
     }
 

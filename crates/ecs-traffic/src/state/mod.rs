@@ -13,7 +13,7 @@ use path_core::impl_state_hash;
 use losses::Losses;
 pub(crate) use trips::Trips;
 
-use crate::car::{Car, Home, Seat, Ticket};
+use crate::car::{Car, Home, Progress, Seat, Ticket};
 use crate::forks::Forks;
 use crate::gates::Gates;
 use crate::mover::Phase;
@@ -32,9 +32,9 @@ pub(crate) struct State {
     pub(crate) coming: Vec<u32>,
     /// For each slot.
     pub(crate) seats: Vec<Seat>,
-    /// For each slot: its mover's `left`. Every tick writes these out of order, so they stand
+    /// For each slot. Every tick writes these out of order, so they stand
     /// apart in an array that is small enough for the cache.
-    pub(crate) lefts: Vec<i32>,
+    pub(crate) progress: Vec<Progress>,
     pub(crate) trips: Trips,
     pub(crate) free_slots: Vec<u32>,
     /// How many movers have ever entered.
@@ -53,7 +53,7 @@ impl_state_hash!(State {
     tickets,
     coming,
     seats,
-    lefts,
+    progress,
     trips,
     free_slots,
     entered,
@@ -71,7 +71,7 @@ impl State {
             tickets: Queues::new(network.junctions.len()),
             coming: vec![0; network.lanes.len()],
             seats: Vec::new(),
-            lefts: Vec::new(),
+            progress: Vec::new(),
             trips: Trips::default(),
             free_slots: Vec::new(),
             entered: 0,
@@ -167,7 +167,7 @@ impl Clone for State {
             tickets: self.tickets.clone(),
             coming: self.coming.clone(),
             seats: self.seats.clone(),
-            lefts: self.lefts.clone(),
+            progress: self.progress.clone(),
             trips: self.trips.clone(),
             free_slots: self.free_slots.clone(),
             entered: self.entered,
@@ -186,7 +186,7 @@ impl Clone for State {
             tickets,
             coming,
             seats,
-            lefts,
+            progress,
             trips,
             free_slots,
             entered,
@@ -200,7 +200,7 @@ impl Clone for State {
         self.tickets.clone_from(tickets);
         self.coming.clone_from(coming);
         self.seats.clone_from(seats);
-        self.lefts.clone_from(lefts);
+        self.progress.clone_from(progress);
         self.trips.clone_from(trips);
         self.free_slots.clone_from(free_slots);
         self.entered = *entered;

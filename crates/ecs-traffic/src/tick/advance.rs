@@ -4,7 +4,7 @@ use hecs::Entity;
 use path_core::EdgeId;
 
 use super::{Scratch, Tick};
-use crate::car::{Car, Pace, Seat};
+use crate::car::{Car, Pace, Progress, Seat};
 use crate::event::Events;
 use crate::gates::Gates;
 use crate::mover::Phase;
@@ -19,11 +19,13 @@ struct Advance<'a> {
     network: &'a Network,
     gates: &'a Gates,
     seats: &'a mut [Seat],
-    lefts: &'a mut [i32],
+    progress: &'a mut [Progress],
     trips: &'a mut Trips,
     scratch: &'a mut Scratch,
     events: &'a mut Events,
     pace: Pace,
+    /// The speed of a step of one thousandth.
+    unit_speed: f32,
     start: f64,
     seconds: f64,
 }
@@ -34,9 +36,10 @@ impl Tick<'_> {
         let mut advance: Advance<'_> = Advance {
             network,
             pace: self.pace(),
+            unit_speed: (0.001 / self.seconds).min(f32::MAX.into()) as f32,
             gates: &self.state.gates,
             seats: &mut self.state.seats,
-            lefts: &mut self.state.lefts,
+            progress: &mut self.state.progress,
             trips: &mut self.state.trips,
             scratch: self.scratch,
             events: self.events,
@@ -68,14 +71,20 @@ impl Advance<'_> {
         let (wish, carry): (i32, u16) = self.pace.wish(car);
         // One that is held back keeps its carry, and so its wish. Otherwise the slow movers of a
         // full ring might never all wish for a thousandth in the same tick.
-        car.carry = if car.step == wish { carry } else { car.carry };
+        let pace;
+        (car.carry, pace) = if car.step == wish {
+            (carry, car.speed)
+        } else {
+            (car.carry, car.step as f32 * self.unit_speed)
+        };
         car.at += Milli::from(car.step);
         car.left -= car.step;
         if (car.left <= 0) | ((car.step == 0) != (car.phase == Phase::Blocked)) {
             self.report(car, wish);
         }
         car.step = 0;
-        self.lefts[car.slot as usize] = car.left;
+        let left = car.left;
+        self.progress[car.slot as usize] = Progress { left, pace };
     }
 
     /// Follows up the step of a mover that may have stopped, started or passed the end of a piece.

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use ecs_motion::hecs::Ref;
 use ecs_motion::{
-    Block, Entity, EventKind, Follow, Heading, InheritedVelocity, Move2D, Path, PathId, PathSet,
-    Patrol, Position, Vec2,
+    Block, Entity, EventKind, Follow, Heading, Path, PathId, PathSet, Patrol, Position, Vec2,
 };
 use ecs_traffic::Mover;
 use spawn::{Spawned, Spawner, SpawnerId};
@@ -114,8 +113,6 @@ pub(super) struct Group {
 type Parts<'a> = (
     Option<&'a Heading>,
     Option<&'a Follow>,
-    Option<&'a Move2D>,
-    Option<&'a InheritedVelocity>,
     Option<&'a Patrol>,
     Option<&'a Mover>,
     Option<&'a Block>,
@@ -129,14 +126,6 @@ fn shape((.., patrol, mover, block): Parts<'_>) -> Shape {
     }
 }
 
-/// A mover does not report its velocity, and gets zero.
-fn velocity((_, follow, free, inherited, patrol, ..): Parts<'_>, paths: &PathSet) -> Vec2 {
-    let own: Option<Vec2> = (follow.and_then(|follow: &Follow| follow.velocity(paths)))
-        .or(free.map(Move2D::velocity))
-        .or(patrol.map(Patrol::velocity));
-    own.unwrap_or_default() + inherited.copied().unwrap_or_default().0
-}
-
 /// What is remembered of an entity from tick to tick.
 #[derive(Clone, Copy, Default)]
 struct Memory {
@@ -145,8 +134,6 @@ struct Memory {
     jumped: bool,
     /// The path that a follower was last seen on.
     path: Option<PathId>,
-    /// Where a mover was a tick ago, which gives its speed.
-    before: Option<(Entity, Vec2)>,
 }
 
 /// Watches every tick, and takes frames of some.
@@ -212,13 +199,6 @@ impl Watcher {
         }
     }
 
-    /// Notes where the movers are. Call it one tick before a frame.
-    pub(super) fn note_movers(&mut self, now: &Simulation) {
-        for (entity, position, _) in &mut now.world.query::<(Entity, &Position, &Mover)>() {
-            self.memory(entity).before = Some((entity, position.0));
-        }
-    }
-
     /// The entities that are left after so many halvings.
     pub(super) fn frame(&mut self, now: &Simulation, halvings: u32) -> Frame {
         let mut samples: Vec<Sample> = Vec::new();
@@ -256,19 +236,14 @@ impl Watcher {
 
         let (heading, follow, .., mover, _): Parts<'_> = parts;
         memory.path = follow.and_then(|follow: &Follow| follow.path(&now.paths));
-        let velocity: Vec2 = velocity(parts, &now.paths);
-        let speed: f32 = match (mover, memory.before) {
-            (Some(_), Some((who, before))) if who == entity => {
-                position.distance(before) * now.tick_rate as f32
-            }
-            (Some(mover), _) => mover.speed(),
-            (None, _) => velocity.length(),
-        };
+        let velocity = (now.world.entity(entity)).map_or(Vec2::ZERO, |found| {
+            now.motion.behaviours().velocity(found, &now.paths)
+        });
         let facing: Vec2 = heading.map_or(velocity, |to: &Heading| to.vector());
         Sample {
             id,
             position,
-            speed,
+            speed: velocity.length(),
             degrees: facing.to_angle().to_degrees().round() as i16,
             leg: memory.leg,
             waiting: mover.is_some_and(Mover::is_blocked),

@@ -71,9 +71,6 @@ impl Recording {
                 recording.groups = watcher.into_groups(simulation);
                 return Ok(recording);
             }
-            if recording.wants(simulation.tick + 1, simulation.ticks) {
-                watcher.note_movers(simulation);
-            }
             simulation.step()?;
             watcher.note_jumps(simulation);
             bar.inc(1);

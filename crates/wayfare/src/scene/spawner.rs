@@ -51,10 +51,7 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
             follow::add(profile, item, stage)?
         }
         Some(("drive", item)) => {
-            table.forbid(
-                &[PLACING, &["vary_speed", "steer", "goal"]].concat(),
-                "drive",
-            )?;
+            table.forbid(PLACING, "drive")?;
             drive::add(profile, item, id, stage)?
         }
         Some(("move", item)) => free::add_move(profile, item)?,
@@ -70,7 +67,7 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
         item.ensure(low <= high, "the lower factor comes first")?;
         item.ensure(
             behaviour.is_some(),
-            "this needs `follow`, `move` or `patrol`",
+            "this needs `follow`, `move`, `patrol` or `drive`",
         )?;
         profile = profile.with_initializer(VarySpeed::new(low, high));
     }

@@ -1,0 +1,345 @@
+//! A group of rows in vector lanes, and the shuffles that move them there and back.
+//!
+//! A group is as wide as the processor's vectors: 4, 8 or 16 rows, with row `i` in lane `i`. On
+//! the way it passes through [`Pairs`], in which each row has two lanes side by side.
+//!
+//! On AVX2, a shuffle that crosses the halves of a vector costs three times as much as one that
+//! does not. So there, rows 0 to 3 are loaded into the low halves and rows 4 to 7 into the high
+//! halves, and every shuffle keeps to its half.
+
+use std::ops::{Add, Mul, Range, Sub};
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use super::{Numbers, numbers, numbers_mut};
+
+/// A number for each row of a group.
+pub(crate) type Floats<S> = <S as Simd>::f32s;
+/// 32 bits for each row.
+pub(crate) type Bits<S> = <S as Simd>::u32s;
+/// Yes or no for each row.
+pub(crate) type Mask<S> = <S as Simd>::mask32s;
+
+/// The most rows in a group.
+pub(crate) const WIDEST: usize = 16;
+
+/// The rows in a group.
+#[inline(always)]
+pub(crate) const fn width<S: Simd>() -> usize {
+    <Floats<S> as SimdBase<S>>::LEN
+}
+
+/// The whole groups among so many rows.
+#[inline(always)]
+pub(crate) fn groups<S: Simd>(rows: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..rows / width::<S>()).map(|group| group * width::<S>()..(group + 1) * width::<S>())
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, number: f32) -> Floats<S> {
+    Floats::<S>::splat(simd, number)
+}
+
+/// The lanes whose sign bit is set.
+#[inline(always)]
+pub(crate) fn is_negative<S: Simd>(bits: Bits<S>) -> Mask<S> {
+    bits.cast_signed().simd_lt(0)
+}
+
+/// The lanes that have any of these flags.
+#[inline(always)]
+pub(crate) fn has<S: Simd>(bits: Bits<S>, flags: u32) -> Mask<S> {
+    (bits & flags).simd_ne(0)
+}
+
+macro_rules! shuffle {
+    ($(#[$doc:meta])* $name:ident, |$a:ident, $b:ident| $avx2:expr, $portable:expr) => {
+        $(#[$doc])*
+        #[inline(always)]
+        fn $name<S: Simd>($a: Floats<S>, $b: Floats<S>) -> Floats<S> {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(avx2) = $a.token().level().as_avx2().filter(|_| in_halves::<S>()) {
+                use std::arch::x86_64::*;
+
+                use fearless_simd::f32x8;
+                fearless_simd::kernel!(
+                    #[inline(always)]
+                    fn native(avx2: Avx2, $a: __m256, $b: __m256) -> __m256 {
+                        $avx2
+                    }
+                );
+                let (a, b) = (f32x8::from_slice(avx2, $a.as_slice()), f32x8::from_slice(avx2, $b.as_slice()));
+                let shuffled: f32x8<_> = native(avx2, a.into(), b.into()).simd_into(avx2);
+                return Floats::<S>::from_slice($a.token(), shuffled.as_slice());
+            }
+            $portable
+        }
+    };
+}
+
+#[inline(always)]
+const fn in_halves<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && width::<S>() == 8
+}
+
+#[inline(always)]
+fn doubles<S: Simd>(vector: Floats<S>) -> S::f64s {
+    vector.bitcast()
+}
+
+shuffle!(
+    /// `a0 b0 a1 b1 ..`
+    zip_low, |a, b| _mm256_unpacklo_ps(a, b), a.zip_low(b)
+);
+shuffle!(
+    /// The same, from the later lanes.
+    zip_high, |a, b| _mm256_unpackhi_ps(a, b), a.zip_high(b)
+);
+shuffle!(
+    /// `a0 a2 .. b0 b2 ..`
+    evens, |a, b| _mm256_shuffle_ps::<0x88>(a, b), a.unzip_low(b)
+);
+shuffle!(
+    /// `a1 a3 .. b1 b3 ..`
+    odds, |a, b| _mm256_shuffle_ps::<0xdd>(a, b), a.unzip_high(b)
+);
+shuffle!(
+    /// As `evens`, on pairs of lanes.
+    even_pairs, |a, b| _mm256_shuffle_ps::<0x44>(a, b),
+    doubles::<S>(a).unzip_low(doubles::<S>(b)).bitcast()
+);
+shuffle!(
+    /// As `odds`, on pairs of lanes.
+    odd_pairs, |a, b| _mm256_shuffle_ps::<0xee>(a, b),
+    doubles::<S>(a).unzip_high(doubles::<S>(b)).bitcast()
+);
+shuffle!(
+    /// As `zip_low`, on pairs of lanes.
+    zip_low_pairs, |a, b| _mm256_shuffle_ps::<0x44>(a, b),
+    doubles::<S>(a).zip_low(doubles::<S>(b)).bitcast()
+);
+shuffle!(
+    /// As `zip_high`, on pairs of lanes.
+    zip_high_pairs, |a, b| _mm256_shuffle_ps::<0xee>(a, b),
+    doubles::<S>(a).zip_high(doubles::<S>(b)).bitcast()
+);
+
+/// Which four numbers in memory go into a block of four lanes, when a group fills `count` vectors.
+#[inline(always)]
+const fn quad_in<S: Simd>(vector: usize, block: usize, count: usize) -> usize {
+    if in_halves::<S>() {
+        vector + block * count
+    } else {
+        vector * (width::<S>() / 4) + block
+    }
+}
+
+/// One of the `count` vectors that a group fills.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    vector: usize,
+    count: usize,
+    quad: &impl Fn(usize) -> [f32; 4],
+) -> Floats<S> {
+    let mut lanes = [[0.0; 4]; WIDEST / 4];
+    for (block, lanes) in lanes[..width::<S>() / 4].iter_mut().enumerate() {
+        *lanes = quad(quad_in::<S>(vector, block, count));
+    }
+    Floats::<S>::from_slice(simd, &lanes.as_flattened()[..width::<S>()])
+}
+
+/// One of the `count` vectors that a group's numbers fill.
+#[inline(always)]
+fn load<S: Simd>(simd: S, numbers: &[f32], vector: usize, count: usize) -> Floats<S> {
+    if in_halves::<S>() {
+        gather(simd, vector, count, &|quad| numbers.as_chunks().0[quad])
+    } else {
+        Floats::<S>::from_slice(simd, &numbers[vector * width::<S>()..][..width::<S>()])
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd>(lanes: Floats<S>, numbers: &mut [f32], vector: usize, count: usize) {
+    if in_halves::<S>() {
+        for (block, &quad) in lanes.as_slice().as_chunks::<4>().0.iter().enumerate() {
+            numbers.as_chunks_mut().0[quad_in::<S>(vector, block, count)] = quad;
+        }
+    } else {
+        lanes.store_slice(&mut numbers[vector * width::<S>()..][..width::<S>()]);
+    }
+}
+
+/// Two numbers for each row, side by side as they are in memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Pairs<S: Simd>(Floats<S>, Floats<S>);
+
+impl<S: Simd> Pairs<S> {
+    /// From a group of rows that are two numbers each.
+    #[inline(always)]
+    pub(crate) fn load<T: Numbers>(simd: S, rows: &[T]) -> Self {
+        const { assert!(T::COUNT == 2) };
+        let numbers = numbers(rows);
+        Self(load(simd, numbers, 0, 2), load(simd, numbers, 1, 2))
+    }
+
+    #[inline(always)]
+    pub(crate) fn store<T: Numbers>(self, rows: &mut [T]) {
+        const { assert!(T::COUNT == 2) };
+        store::<S>(self.0, numbers_mut(rows), 0, 2);
+        store::<S>(self.1, numbers_mut(rows), 1, 2);
+    }
+
+    /// Four numbers of each row, from number `first` on: the front two, and the back two.
+    #[inline(always)]
+    pub(crate) fn load_four<T: Numbers>(simd: S, rows: &[T], first: usize) -> [Self; 2] {
+        let all = numbers(rows);
+        if T::COUNT == 4 {
+            let (a, b) = (load(simd, all, 0, 4), load(simd, all, 1, 4));
+            return Self::split([a, b, load(simd, all, 2, 4), load(simd, all, 3, 4)]);
+        }
+        Self::gather(simd, |row| all[row * T::COUNT + first..].as_chunks().0[0])
+    }
+
+    /// As [`load_four`](Self::load_four), from wherever each row's numbers are.
+    #[inline(always)]
+    pub(crate) fn gather(simd: S, of_row: impl Fn(usize) -> [f32; 4]) -> [Self; 2] {
+        let (a, b) = (gather(simd, 0, 4, &of_row), gather(simd, 1, 4, &of_row));
+        let (c, d) = (gather(simd, 2, 4, &of_row), gather(simd, 3, 4, &of_row));
+        Self::split([a, b, c, d])
+    }
+
+    #[inline(always)]
+    fn split([a, b, c, d]: [Floats<S>; 4]) -> [Self; 2] {
+        [
+            Self(even_pairs::<S>(a, b), even_pairs::<S>(c, d)),
+            Self(odd_pairs::<S>(a, b), odd_pairs::<S>(c, d)),
+        ]
+    }
+
+    /// Into a group of rows that are four numbers each.
+    #[inline(always)]
+    pub(crate) fn store_four<T: Numbers>([front, back]: [Self; 2], rows: &mut [T]) {
+        const { assert!(T::COUNT == 4) };
+        let all = numbers_mut(rows);
+        store::<S>(zip_low_pairs::<S>(front.0, back.0), all, 0, 4);
+        store::<S>(zip_high_pairs::<S>(front.0, back.0), all, 1, 4);
+        store::<S>(zip_low_pairs::<S>(front.1, back.1), all, 2, 4);
+        store::<S>(zip_high_pairs::<S>(front.1, back.1), all, 3, 4);
+    }
+
+    /// Into two numbers of each of a group of longer rows, from number `first` on.
+    #[inline(always)]
+    pub(crate) fn store_in<T: Numbers>(self, rows: &mut [T], first: usize) {
+        let all = numbers_mut(rows);
+        for (vector, lanes) in [self.0, self.1].into_iter().enumerate() {
+            // As whole words, or the compiler stores the two apart.
+            for (index, pair) in doubles::<S>(lanes).as_slice().iter().enumerate() {
+                let row = 2 * quad_in::<S>(vector, index / 2, 2) + index % 2;
+                bytemuck::cast_slice_mut(&mut all[row * T::COUNT + first..][..2])
+                    .copy_from_slice(&pair.to_ne_bytes());
+            }
+        }
+    }
+
+    /// As [`store`](Self::store), in these lanes only. It is fastest when they are all.
+    #[inline(always)]
+    pub(crate) fn store_where<T: Numbers>(self, lanes: Mask<S>, rows: &mut [T]) {
+        if lanes.all_true() {
+            self.store(rows);
+        } else {
+            Self::load(self.0.token(), rows)
+                .or_where(lanes, self)
+                .store(rows);
+        }
+    }
+
+    /// Into the first two numbers of each of a group of longer rows, in these lanes only.
+    #[inline(always)]
+    pub(crate) fn store_in_where<T: Numbers>(mut self, lanes: Mask<S>, rows: &mut [T]) {
+        if !lanes.all_true() {
+            self = Self::load_four(self.0.token(), rows, 0)[0].or_where(lanes, self);
+        }
+        self.store_in(rows, 0);
+    }
+
+    #[inline(always)]
+    fn or_where(self, lanes: Mask<S>, other: Self) -> Self {
+        let Self(low, high) = Self::both(lanes.to_vector().bitcast());
+        let low = Mask::<S>::from_vector(low.bitcast());
+        let high = Mask::<S>::from_vector(high.bitcast());
+        Self(low.select(other.0, self.0), high.select(other.1, self.1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn splat(simd: S, number: f32) -> Self {
+        Self(splat(simd, number), splat(simd, number))
+    }
+
+    /// Each row's number twice.
+    #[inline(always)]
+    pub(crate) fn both(number: Floats<S>) -> Self {
+        Xy(number, number).pairs()
+    }
+
+    #[inline(always)]
+    pub(crate) fn xy(self) -> Xy<S> {
+        Xy(evens::<S>(self.0, self.1), odds::<S>(self.0, self.1))
+    }
+}
+
+/// A vector for each row: their x, and their y.
+#[derive(Clone, Copy)]
+pub(crate) struct Xy<S: Simd>(pub(crate) Floats<S>, pub(crate) Floats<S>);
+
+impl<S: Simd> Xy<S> {
+    /// From a group of rows that are two numbers each.
+    #[inline(always)]
+    pub(crate) fn load<T: Numbers>(simd: S, rows: &[T]) -> Self {
+        Pairs::load(simd, rows).xy()
+    }
+
+    /// Four numbers of each row, from number `first` on.
+    #[inline(always)]
+    pub(crate) fn load_four<T: Numbers>(simd: S, rows: &[T], first: usize) -> [Self; 2] {
+        let [front, back] = Pairs::load_four(simd, rows, first);
+        [front.xy(), back.xy()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn pairs(self) -> Pairs<S> {
+        Pairs(zip_low::<S>(self.0, self.1), zip_high::<S>(self.0, self.1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> Floats<S> {
+        self.0 * other.0 + self.1 * other.1
+    }
+
+    #[inline(always)]
+    pub(crate) fn times(self, factor: Floats<S>) -> Self {
+        Self(self.0 * factor, self.1 * factor)
+    }
+
+    /// With `other` in these lanes.
+    #[inline(always)]
+    pub(crate) fn or_where(self, lanes: Mask<S>, other: Self) -> Self {
+        Self(lanes.select(other.0, self.0), lanes.select(other.1, self.1))
+    }
+}
+
+macro_rules! lane_by_lane {
+    ($($type:ident $trait:ident $method:ident),*) => {$(
+        impl<S: Simd> $trait for $type<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0), self.1.$method(other.1))
+            }
+        }
+    )*};
+}
+
+lane_by_lane!(Xy Add add, Xy Sub sub, Pairs Add add, Pairs Sub sub, Pairs Mul mul);

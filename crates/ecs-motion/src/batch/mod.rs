@@ -1,0 +1,68 @@
+//! What the kernels work with: columns, lanes, threads and events. Nothing here knows a world.
+
+mod columns;
+mod events;
+pub(crate) mod lanes;
+mod numbers;
+mod picked;
+mod threads;
+
+use fearless_simd::Level;
+
+pub(crate) use columns::{Column, cell, columns};
+pub use events::Events;
+pub(crate) use numbers::{Numbers, made_of_numbers, numbers, numbers_mut, size_of_field};
+pub(crate) use picked::{Picked, Picks};
+pub(crate) use threads::{Cuts, Run, Workers};
+
+use crate::EventKind;
+
+/// A row, a time in the step, and what happened then.
+pub(crate) type Reported = (u32, f32, EventKind);
+
+/// How rows are stepped, and what they have reported.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch {
+    pub(crate) level: Level,
+    #[cfg(feature = "parallel")]
+    pub(crate) parallel: bool,
+    /// In no order but that of happening to each row.
+    pub(crate) reported: Vec<Reported>,
+}
+
+impl Batch {
+    /// With the best vector instructions that this processor has.
+    pub(crate) fn new() -> Self {
+        Self::at(Level::new())
+    }
+
+    fn at(level: Level) -> Self {
+        Self {
+            level,
+            #[cfg(feature = "parallel")]
+            parallel: false,
+            reported: Vec::new(),
+        }
+    }
+
+    /// One for each instruction set that this processor has, the best last.
+    pub(crate) fn for_each_instruction_set() -> impl Iterator<Item = Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+            best.as_avx512().map(Level::Avx512),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best)];
+        levels.into_iter().flatten().map(Self::at)
+    }
+
+    /// All rows as one run.
+    #[inline]
+    pub(crate) fn run(&mut self) -> Run<'_> {
+        Run::new(self.level, 0, &mut self.reported)
+    }
+}

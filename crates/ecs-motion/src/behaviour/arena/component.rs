@@ -1,0 +1,209 @@
+//! The arena as a user sees it, and what it does to one body.
+
+use glam::{BVec2, Vec2};
+use path_core::{Bounds, impl_state_hash};
+
+use crate::check::finite_point;
+use crate::error::check_dt;
+use crate::time::time_in_step;
+use crate::{
+    Direction, EventKind, Heading, InheritedVelocity, MotionError, Move2D, Position,
+    PreviousPosition, Steering,
+};
+
+/// What happens at the edge of an [`Arena`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ArenaEdge {
+    /// The entity jumps to the opposite edge, and reports [`Wrapped`](EventKind::Wrapped).
+    Wrap,
+    /// It is reflected, with its direction and heading, and reports [`Bounced`](EventKind::Bounced).
+    Bounce,
+    /// It flies on, and reports [`LeftArena`](EventKind::LeftArena) once until it is back inside.
+    Report,
+}
+
+/// A box around an entity with a [`Move2D`]. One that starts outside and moves inward may enter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arena {
+    min: Vec2,
+    max: Vec2,
+    edge: ArenaEdge,
+    reported: bool,
+}
+
+impl_state_hash!(Arena { min, max, edge => *edge as u8, reported });
+
+/// One entity's components that an [`Arena`] reads or changes.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Body<'a> {
+    /// Wrapped or reflected.
+    pub position: &'a mut Position,
+    /// Its velocity is reflected.
+    pub move2d: &'a mut Move2D,
+    /// Reflected.
+    pub direction: &'a mut Direction,
+    /// Reflected.
+    pub inherited: Option<&'a mut InheritedVelocity>,
+    /// Reflected.
+    pub heading: Option<&'a mut Heading>,
+    /// Its target is reflected.
+    pub steering: Option<&'a mut Steering>,
+    /// Set to the new position after a wrap.
+    pub previous: Option<&'a mut PreviousPosition>,
+}
+
+impl<'a> Body<'a> {
+    /// With none of the optional components. Assign those that the entity has.
+    pub fn new(
+        position: &'a mut Position,
+        move2d: &'a mut Move2D,
+        direction: &'a mut Direction,
+    ) -> Self {
+        Self {
+            position,
+            move2d,
+            direction,
+            inherited: None,
+            heading: None,
+            steering: None,
+            previous: None,
+        }
+    }
+
+    /// Turns back all that points through a wall, where `outward` is 1 or -1.
+    fn reflect(&mut self, axis: usize, outward: f32) {
+        self.move2d.velocity[axis] *= -1.0;
+        if let Some(inherited) = &mut self.inherited {
+            inherited.0[axis] *= -1.0;
+        }
+        let heading: Option<&mut Vec2> = self.heading.as_mut().map(|heading| &mut heading.0);
+        let target: Option<&mut Vec2> = self.steering.as_mut().map(|steering| &mut steering.target);
+        for vector in [Some(&mut self.direction.0), heading, target]
+            .into_iter()
+            .flatten()
+        {
+            if vector[axis] * outward > 0.0 {
+                vector[axis] *= -1.0;
+            }
+        }
+    }
+}
+
+impl Arena {
+    /// The box from `min` to `max`.
+    ///
+    /// # Panics
+    /// Unless both are finite, and `min` is below `max` on both axes.
+    #[track_caller]
+    pub fn new(min: impl Into<Vec2>, max: impl Into<Vec2>, edge: ArenaEdge) -> Self {
+        let (min, max): (Vec2, Vec2) = (
+            finite_point(min, "an arena's corner"),
+            finite_point(max, "an arena's corner"),
+        );
+        assert!(
+            min.cmplt(max).all(),
+            "an arena's min must be below its max, not {min} and {max}"
+        );
+        Self {
+            min,
+            max,
+            edge,
+            reported: false,
+        }
+    }
+
+    /// The box.
+    pub fn bounds(&self) -> Bounds {
+        Bounds {
+            min: self.min,
+            max: self.max,
+        }
+    }
+
+    /// Applies the bounds to one entity that has just moved by `dt`, for engines that keep it in
+    /// another ECS. Its event goes to `report` with its time in the step.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite. Nothing changes then.
+    pub fn advance(
+        &mut self,
+        body: Body<'_>,
+        dt: f32,
+        report: impl FnMut(EventKind, f32),
+    ) -> Result<(), MotionError> {
+        let dt: f32 = check_dt(dt)?;
+        if self.is_outside(*body.position) {
+            self.confine(body, dt, report);
+        }
+        Ok(())
+    }
+
+    /// Whether there is anything to do. Being inside makes it ready to report again.
+    #[inline]
+    pub(crate) fn is_outside(&mut self, position: Position) -> bool {
+        let outside: BVec2 = position.0.cmplt(self.min) | position.0.cmpgt(self.max);
+        self.reported &= outside.any();
+        outside.any() && !self.reported
+    }
+
+    pub(crate) fn confine(
+        &mut self,
+        mut body: Body<'_>,
+        dt: f32,
+        mut report: impl FnMut(EventKind, f32),
+    ) {
+        let velocity: Vec2 =
+            body.move2d.velocity + body.inherited.as_ref().map_or(Vec2::ZERO, |from| from.0);
+        // The seconds since it first crossed a wall.
+        let mut since: Option<f64> = None;
+        for axis in 0..2 {
+            let [at, min, max]: [f64; 3] =
+                [body.position.0, self.min, self.max].map(|v| f64::from(v[axis]));
+            let (beyond, outward): (f64, f32) = if at > max {
+                (at - max, 1.0)
+            } else {
+                (min - at, -1.0)
+            };
+            // One that is still at rest goes the way of its thrust.
+            let thrust: f32 = body.direction.0[axis] * body.move2d.throttle;
+            let going: f32 = if velocity[axis] == 0.0 {
+                thrust
+            } else {
+                velocity[axis]
+            };
+            let leaves: bool = beyond > 0.0 && beyond.is_finite() && going * outward >= 0.0;
+            if !leaves || body.move2d.is_paused() {
+                continue;
+            }
+            let ago: f64 = beyond / f64::from(velocity[axis].abs());
+            since = since.filter(|&other: &f64| other > ago).or(Some(ago));
+            let width: f64 = max - min;
+            body.position.0[axis] = match self.edge {
+                ArenaEdge::Report => continue,
+                ArenaEdge::Wrap => min + (at - min).rem_euclid(width),
+                ArenaEdge::Bounce => {
+                    let folded: f64 = (at - min).rem_euclid(2.0 * width);
+                    if folded > width {
+                        body.reflect(axis, outward);
+                    }
+                    max - (folded - width).abs()
+                }
+            } as f32;
+        }
+        let Some(since) = since else {
+            return;
+        };
+        let kind: EventKind = match self.edge {
+            ArenaEdge::Wrap => EventKind::Wrapped,
+            ArenaEdge::Bounce => EventKind::Bounced,
+            ArenaEdge::Report => EventKind::LeftArena,
+        };
+        self.reported = self.edge == ArenaEdge::Report;
+        if let Some(previous) = body.previous.filter(|_| self.edge == ArenaEdge::Wrap) {
+            previous.0 = body.position.0;
+        }
+        report(kind, time_in_step(dt, since));
+    }
+}

@@ -1,0 +1,120 @@
+//! A behaviour with its type erased, so that a list can hold it.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use glam::Vec2;
+use hecs::{Entity, EntityBuilder, EntityRef, World};
+use path_core::PathSet;
+
+use super::{Behaviour, Description, Placement, Step, System};
+use crate::world::Kind;
+use crate::{MotionError, Position, PreviousPosition, Rows, Tables};
+
+/// One behaviour of a list.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its component's type.
+    pub id: TypeId,
+    /// Its component, if a builder has one.
+    pub in_builder: fn(&mut EntityBuilder) -> Option<&mut dyn Any>,
+    /// [`Behaviour::scale_speed`], for its component.
+    pub scale_speed: fn(&mut dyn Any, f32) -> bool,
+    /// [`Behaviour::place`], for its component.
+    pub place: fn(&dyn Any, &mut Placement<'_>) -> Result<(), MotionError>,
+    pub(super) description: Description,
+    pub(super) velocity: fn(EntityRef<'_>, &PathSet) -> Option<Vec2>,
+    pub(crate) remove: fn(&mut World, Entity),
+    runner: fn(bool) -> Box<dyn Runner>,
+}
+
+const OWN: &str = "an entry is given its own component";
+
+impl Entry {
+    /// The entry of a behaviour.
+    pub fn of<B: Behaviour>() -> Self {
+        let mut description = B::describe();
+        description.state.push(Kind::of::<B>(description.name));
+        Self {
+            id: TypeId::of::<B>(),
+            in_builder: |builder| Some(builder.get_mut::<&mut B>()?),
+            scale_speed: |own, factor| own.downcast_mut::<B>().expect(OWN).scale_speed(factor),
+            place: |own, placement| own.downcast_ref::<B>().expect(OWN).place(placement),
+            description,
+            velocity: |entity, paths| entity.get::<&B>()?.velocity(entity, paths),
+            remove: |world, entity| drop(world.remove_one::<B>(entity)),
+            runner: |remembers| {
+                let scratch = B::Scratch::default();
+                Box::new(Running::<B> { scratch, remembers })
+            },
+        }
+    }
+
+    /// Its name in errors.
+    pub fn name(&self) -> &'static str {
+        let name = self.description.name;
+        name.rsplit_once("::").map_or(name, |(_, last)| last)
+    }
+
+    /// Whether it owns the position.
+    pub fn moves(&self) -> bool {
+        self.description.moves
+    }
+
+    /// The first component that it needs and an entity lacks.
+    pub(crate) fn missing(&self, has: &impl Fn(TypeId) -> bool) -> Option<&'static str> {
+        let unmet = self.description.needs.iter().find(|need| !need.is_met(has));
+        unmet.map(|need| need.name)
+    }
+
+    /// Its stage and fresh scratch, if `Motion` steps it.
+    pub(crate) fn start(&self) -> Option<(System, Box<dyn Runner>)> {
+        let stage = self.description.stage?;
+        Some((stage, (self.runner)(self.description.remembers)))
+    }
+}
+
+/// A behaviour with its scratch.
+pub(crate) trait Runner: Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn prepare(&mut self, tables: Tables<'_>, dt: f32);
+    fn step(&mut self, rows: Rows<'_>, step: &mut Step<'_>);
+    fn boxed_clone(&self) -> Box<dyn Runner>;
+}
+
+#[derive(Clone)]
+struct Running<B: Behaviour> {
+    scratch: B::Scratch,
+    remembers: bool,
+}
+
+impl<B: Behaviour> Runner for Running<B> {
+    fn prepare(&mut self, tables: Tables<'_>, dt: f32) {
+        B::prepare(tables, dt, &mut self.scratch);
+    }
+
+    fn step(&mut self, rows: Rows<'_>, step: &mut Step<'_>) {
+        if self.remembers
+            && let Some(mut previous) = rows.try_write::<PreviousPosition>()
+        {
+            PreviousPosition::remember(&mut previous, &rows.read::<Position>());
+        }
+        B::step(&mut rows.write(), rows, step, &mut self.scratch);
+    }
+
+    fn boxed_clone(&self) -> Box<dyn Runner> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Runner> {
+    fn clone(&self) -> Self {
+        (**self).boxed_clone()
+    }
+}
+
+impl fmt::Debug for dyn Runner {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Runner").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,83 @@
+//! The usual step of a follower that a kernel has left, with the same bits as the full one.
+
+use glam::Vec2;
+use path_core::PathSet;
+use path_core::internal::{Line, measure};
+
+use super::state::{SCALAR, State, WATCHED, WAYPOINTS, stamp};
+use super::walk::FAR;
+use crate::{Heading, Pose};
+
+/// What a step is the same in for every follower.
+#[derive(Clone, Copy)]
+pub(super) struct Common<'a> {
+    pub(super) paths: &'a PathSet,
+    pub(super) lines: &'a [Line],
+    lengths: &'a [f32],
+    pub(super) points: &'a [[f32; 2]],
+    pub(super) stamp: u32,
+    pub(super) dt: f32,
+}
+
+impl<'a> Common<'a> {
+    #[inline]
+    pub(super) fn new(paths: &'a PathSet, dt: f32) -> Self {
+        let pieces = paths.pieces();
+        Self {
+            paths,
+            lines: pieces.lines(),
+            lengths: pieces.lengths(),
+            points: pieces.points(),
+            stamp: stamp(paths.removals()),
+            dt,
+        }
+    }
+}
+
+/// Moves one follower within its piece or over a few waypoints, if nothing else happens to it. It
+/// reads the tables that the kernel has just brought into the cache.
+#[inline(always)]
+pub(super) fn hop<const DENSE: bool>(state: &mut State, common: &Common<'_>) -> Option<Pose> {
+    if state.flags & (WATCHED | SCALAR) != common.stamp {
+        return None;
+    }
+    let pace = f32::from_bits(state.pace.to_bits().min((-0.0_f32).to_bits()));
+    let moved = state.ahead + pace * common.dt;
+    let mut piece = state.piece as usize;
+    if moved.is_sign_negative() {
+        let line = *common.lines.get(piece)?;
+        state.ahead = moved;
+        return Some(pose(line, moved));
+    }
+    if state.has(WAYPOINTS) || moved == 0.0 || moved >= FAR {
+        return None;
+    }
+    let mut over = f64::from(moved);
+    loop {
+        piece += 1;
+        let (line, length) = if DENSE {
+            measure(*common.points.get(piece)?, *common.points.get(piece + 1)?)
+        } else {
+            (*common.lines.get(piece)?, *common.lengths.get(piece)?)
+        };
+        over -= f64::from(length);
+        if over >= 0.0 {
+            continue;
+        }
+        let ahead = over as f32;
+        return (-ahead < length).then(|| {
+            (state.ahead, state.piece) = (ahead, piece as u32);
+            pose(line, ahead)
+        });
+    }
+}
+
+#[inline(always)]
+fn pose([x, y, dx, dy]: Line, ahead: f32) -> Pose {
+    Pose {
+        position: Vec2::new(x + dx * ahead, y + dy * ahead),
+        heading: Heading(Vec2::new(dx, dy)),
+        jumped: false,
+        placed: None,
+    }
+}

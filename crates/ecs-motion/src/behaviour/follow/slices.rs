@@ -1,0 +1,214 @@
+//! Followers in slices: each run of rows goes to a kernel, and what that leaves to the scalar code.
+
+use fearless_simd::dispatch;
+use glam::Vec2;
+use path_core::PathSet;
+
+use super::hop::{Common, hop};
+use super::kernel::{self, Gathered, RUN};
+use super::state::{LOST, unseen_removals};
+use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
+use crate::{Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
+
+/// The dense kernel takes over when more than one follower in this many crosses a waypoint.
+const DENSE_FROM: usize = 12;
+/// Fewer rows than this fill no group of any kernel.
+const FEWEST: usize = 4;
+
+columns! {
+    /// The columns of some followers, for [`Stepper::follow`](crate::Stepper::follow).
+    #[must_use]
+    pub struct Followers<'a> {
+        follows: &'a mut [Follow],
+        positions: &'a mut [Position],
+        previous: Option<&'a mut [PreviousPosition]>,
+        headings: Option<&'a mut [Heading]>,
+        offsets: Option<&'a [SideOffset]>,
+        next: Option<&'a mut [NextPath]>,
+    }
+}
+
+/// What stepping followers keeps between calls.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch(Workers<Box<Worker>>);
+
+#[derive(Clone, Debug, Default)]
+struct Worker {
+    /// Whether many crossed in the last run. Both kernels give the same bits.
+    dense: bool,
+    left: Picks,
+    gathered: Gathered,
+}
+
+impl<'a> Followers<'a> {
+    /// Followers, and the positions that they write.
+    pub fn new(follows: &'a mut [Follow], positions: &'a mut [Position]) -> Self {
+        Self {
+            follows,
+            positions,
+            previous: None,
+            headings: None,
+            offsets: None,
+            next: None,
+        }
+    }
+
+    /// With the positions before the step.
+    pub fn with_previous(mut self, previous: &'a mut [PreviousPosition]) -> Self {
+        self.previous = Some(previous);
+        self
+    }
+
+    /// With headings that face the way of travel. Leave out those that a steering turns.
+    pub fn with_headings(mut self, headings: &'a mut [Heading]) -> Self {
+        self.headings = Some(headings);
+        self
+    }
+
+    /// With offsets to the side of the path.
+    pub fn with_offsets(mut self, offsets: &'a [SideOffset]) -> Self {
+        self.offsets = Some(offsets);
+        self
+    }
+
+    /// With the paths that they take in place of finishing.
+    pub fn with_next_paths(mut self, next: &'a mut [NextPath]) -> Self {
+        self.next = Some(next);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn step(self, paths: &PathSet, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
+        let (rows, common) = (self.follows.len(), Common::new(paths, dt));
+        // Large columns start inside a cache line, and their vectors would straddle two.
+        let lead = self.follows.as_ptr().addr().wrapping_neg() % 64 / size_of::<Follow>();
+        let lead = if rows > RUN { lead } else { 0 };
+        let cuts = Cuts {
+            rows,
+            lead,
+            each: RUN,
+        };
+        scratch.0.run(batch, cuts, self, |followers, worker, run| {
+            followers.step_run(&common, worker, run);
+        });
+    }
+
+    fn step_run(&mut self, common: &Common<'_>, worker: &mut Worker, run: &mut Run<'_>) {
+        if let Some(previous) = &mut self.previous {
+            PreviousPosition::remember(previous, self.positions);
+        }
+        let rows = self.follows.len();
+        if rows < FEWEST || common.lines.is_empty() {
+            return (0..rows).for_each(|row| self.walk(row, common, run));
+        }
+        self.pass_removals(common, run);
+        let crossings = match (
+            worker.dense,
+            self.headings.is_some() || self.offsets.is_some(),
+        ) {
+            (false, false) => self.step_sparse::<false>(common, worker, run),
+            (false, true) => self.step_sparse::<true>(common, worker, run),
+            (true, false) => self.step_dense::<false>(common, worker, run),
+            (true, true) => self.step_dense::<true>(common, worker, run),
+        };
+        worker.dense = crossings * DENSE_FROM > rows;
+    }
+
+    /// If paths were removed since these rows' last step, passes the followers of other paths.
+    #[inline(always)]
+    fn pass_removals(&mut self, common: &Common<'_>, run: &Run<'_>) {
+        let mut states = self.follows.iter().map(|follow| follow.0);
+        let Some(first) = states.find(|state| !state.has(LOST)) else {
+            return;
+        };
+        let unseen = unseen_removals(first.flags, common.paths.removals());
+        if unseen > 0
+            && let Some(removed) = common.paths.last_removed(unseen as usize)
+        {
+            let stamps = [first.flags, common.stamp];
+            dispatch!(run.level, simd => kernel::restamp(simd, self.follows, stamps, removed));
+        }
+    }
+
+    /// Returns how many crossed a waypoint.
+    #[inline(never)]
+    fn step_sparse<const EXTRAS: bool>(
+        &mut self,
+        common: &Common<'_>,
+        worker: &mut Worker,
+        run: &mut Run<'_>,
+    ) -> usize {
+        let picks = &mut worker.left;
+        let left =
+            dispatch!(run.level, simd => kernel::sparse::<_, EXTRAS>(simd, common, self, picks));
+        let mut crossings = 0;
+        left.for_each(|row| crossings += self.finish::<false>(row, common, run));
+        crossings
+    }
+
+    /// Returns about how many crossed a waypoint.
+    #[inline(never)]
+    fn step_dense<const EXTRAS: bool>(
+        &mut self,
+        common: &Common<'_>,
+        worker: &mut Worker,
+        run: &mut Run<'_>,
+    ) -> usize {
+        let Worker { left, gathered, .. } = worker;
+        let (left, crossings) = dispatch!(run.level, simd => kernel::dense::<_, EXTRAS>(simd, common, self, left, gathered, run));
+        left.for_each(|row| _ = self.finish::<true>(row, common, run));
+        crossings
+    }
+
+    /// Steps a row that a kernel has left. Returns 1 if it hopped over a waypoint.
+    #[inline(always)]
+    fn finish<const DENSE: bool>(
+        &mut self,
+        row: usize,
+        common: &Common<'_>,
+        run: &mut Run<'_>,
+    ) -> usize {
+        let state = &mut self.follows[row].0;
+        let piece = state.piece;
+        let Some(pose) = hop::<DENSE>(state, common) else {
+            self.walk(row, common, run);
+            return usize::from(self.follows[row].0.piece != piece);
+        };
+        let crossed = usize::from(state.piece != piece);
+        self.write(row, pose);
+        crossed
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, row: usize, common: &Common<'_>, run: &mut Run<'_>) {
+        let report = |kind, time| run.report(row, time, kind);
+        let next = cell(&mut self.next, row);
+        if let Some(pose) = self.follows[row].walk(common.paths, common.dt, next, report) {
+            self.write(row, pose);
+        }
+    }
+
+    /// Writes a pose. The previous position has been set already, and changes only for a jump.
+    #[inline(always)]
+    fn write(&mut self, row: usize, pose: Pose) {
+        let offset = self.offsets.map(|column| column[row]);
+        let shift = |(point, heading)| shifted(point, heading, offset);
+        let position = shifted(pose.position, pose.heading, offset);
+        self.positions[row].0 = position;
+        if let Some(heading) = cell(&mut self.headings, row) {
+            *heading = pose.heading;
+        }
+        // An entity that stood where it was put, as a new one does, has not jumped.
+        if pose.jumped
+            && let Some(previous) = cell(&mut self.previous, row)
+            && pose.placed.map(shift) != Some(previous.0)
+        {
+            previous.0 = position;
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn shifted(point: Vec2, heading: Heading, offset: Option<SideOffset>) -> Vec2 {
+    offset.map_or(point, |offset| offset.apply(point, heading))
+}

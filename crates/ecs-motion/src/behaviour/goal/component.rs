@@ -1,0 +1,304 @@
+//! The goal as a user sees it, and one goal's step.
+
+use std::f32::consts::PI;
+use std::num::NonZeroU64;
+
+use glam::Vec2;
+use hecs::Entity;
+use path_core::impl_state_hash;
+use path_core::internal::pow;
+
+use crate::batch::made_of_numbers;
+use crate::behaviour::move2d::INSTANT;
+use crate::check::{finite_point, not_negative, try_unit};
+use crate::error::check_dt;
+use crate::{Direction, EventKind, Heading, MotionError, Move2D, Position, Steering};
+
+pub(super) const PAUSED: u32 = 1;
+pub(super) const ARRIVE: u32 = 1 << 1;
+/// Has not had a step yet, so it has not opened the throttle.
+pub(super) const FRESH: u32 = 1 << 2;
+pub(super) const LOST: u32 = 1 << 3;
+pub(super) const ENTITY: u32 = 1 << 4;
+/// Was within the radius at its last step.
+pub(super) const INSIDE: u32 = 1 << 5;
+pub(super) const FLEE: u32 = 1 << 31;
+
+/// Squared distances in this range normalise well in f32.
+pub(super) const NEAREST: f32 = 1e-30;
+pub(super) const FURTHEST: f32 = 1e36;
+/// An arriving entity thrusts only within about 25 degrees of where it wants to.
+const ALIGNED: f32 = 0.9;
+
+/// Steers an entity toward or away from a point or another entity.
+///
+/// It sets the target of the entity's [`Steering`], and its [`Direction`] unless that follows the
+/// heading. Without a [`Move2D`] it only aims, as a turret does. Seek and flee open the throttle
+/// in their first step and then leave it to the game; arrive works it in every step.
+///
+/// # Panics
+/// Every method panics on a number or point that is not finite, and on a negative radius.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Goal {
+    pub(super) point: Vec2,
+    /// Squared, and negative for none.
+    pub(super) reach: f32,
+    pub(super) flags: u32,
+    /// The target entity's bits, the low half first, or zeros.
+    entity: [u32; 2],
+}
+
+impl_state_hash!(Goal { point, reach, flags, entity => NonZeroU64::new(joined(*entity)) });
+made_of_numbers!(Goal: point, reach, flags, entity);
+
+impl Goal {
+    /// Heads for a point at full throttle, and overshoots it.
+    #[track_caller]
+    pub fn seek(point: impl Into<Vec2>) -> Self {
+        Self {
+            point: finite_point(point, "a goal"),
+            reach: -1.0,
+            flags: FRESH,
+            entity: [0; 2],
+        }
+    }
+
+    /// Heads away from a point at full throttle.
+    #[track_caller]
+    pub fn flee(point: impl Into<Vec2>) -> Self {
+        Self {
+            flags: FRESH | FLEE,
+            ..Self::seek(point)
+        }
+    }
+
+    /// Heads for a point, and comes to rest within `radius` of it.
+    #[track_caller]
+    pub fn arrive(point: impl Into<Vec2>, radius: f32) -> Self {
+        Self {
+            flags: ARRIVE,
+            ..Self::seek(point).with_radius(radius)
+        }
+    }
+
+    /// As [`seek`](Self::seek), toward another entity.
+    pub fn seek_entity(target: Entity) -> Self {
+        Self::seek(Vec2::ZERO).aimed_at(target)
+    }
+
+    /// As [`flee`](Self::flee), from another entity.
+    pub fn flee_entity(target: Entity) -> Self {
+        Self::flee(Vec2::ZERO).aimed_at(target)
+    }
+
+    /// As [`arrive`](Self::arrive), at another entity.
+    #[track_caller]
+    pub fn arrive_at_entity(target: Entity, radius: f32) -> Self {
+        Self::arrive(Vec2::ZERO, radius).aimed_at(target)
+    }
+
+    fn aimed_at(mut self, target: Entity) -> Self {
+        self.set_entity(target);
+        self
+    }
+
+    /// Reports [`Arrived`](EventKind::Arrived) each time that a step finds the entity newly within
+    /// this distance of the target. A radius under half a step's travel can be passed unseen.
+    #[must_use]
+    #[track_caller]
+    pub fn with_radius(mut self, radius: f32) -> Self {
+        self.reach = not_negative(radius, "a goal's radius") * radius.abs();
+        self
+    }
+
+    /// The target point; for an entity, where it was at the start of the last step.
+    pub fn point(&self) -> Vec2 {
+        self.point
+    }
+
+    /// Makes a point the new target, at which it can arrive afresh.
+    #[track_caller]
+    pub fn set_point(&mut self, point: impl Into<Vec2>) {
+        (self.point, self.entity) = (finite_point(point, "a goal"), [0; 2]);
+        self.flags &= !(ENTITY | LOST | INSIDE);
+    }
+
+    /// Says that the target point has moved, as a cursor does. Unlike after
+    /// [`set_point`](Self::set_point), an entity that stays within the radius does not arrive again.
+    #[track_caller]
+    pub fn move_point(&mut self, point: impl Into<Vec2>) {
+        self.point = finite_point(point, "a goal");
+    }
+
+    /// The target entity, if the target is one.
+    pub fn entity(&self) -> Option<Entity> {
+        Entity::from_bits(self.entity_bits())
+    }
+
+    /// Makes an entity the target. Once that is gone or has no position, the goal reports
+    /// [`TargetLost`](EventKind::TargetLost) and stops steering.
+    pub fn set_entity(&mut self, target: Entity) {
+        let bits = target.to_bits().get();
+        if self.entity_bits() != bits {
+            self.entity = [bits as u32, (bits >> 32) as u32];
+            self.flags &= !INSIDE;
+        }
+        self.flags = self.flags & !LOST | ENTITY;
+    }
+
+    /// Whether the last step found the entity within the radius.
+    pub fn has_arrived(&self) -> bool {
+        self.flags & INSIDE != 0
+    }
+
+    /// Whether its target entity has gone.
+    pub fn is_lost(&self) -> bool {
+        self.flags & LOST != 0
+    }
+
+    /// Whether it is paused.
+    pub fn is_paused(&self) -> bool {
+        self.flags & PAUSED != 0
+    }
+
+    /// Leaves steering and throttle as they are, or takes them over again.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.flags = self.flags & !PAUSED | u32::from(paused);
+    }
+
+    /// Steps this one goal toward its [`point`](Self::point), for engines that keep it in another
+    /// ECS, with the same bits as [`Motion::step`](crate::Motion::step). Leave out the direction
+    /// if it follows the heading. Its event goes to `report` with its time in the step.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite. Nothing changes then.
+    pub fn advance(
+        &mut self,
+        position: Position,
+        steering: Option<(&mut Steering, Heading)>,
+        direction: Option<&mut Direction>,
+        mover: Option<&mut Move2D>,
+        dt: f32,
+        mut report: impl FnMut(EventKind, f32),
+    ) -> Result<(), MotionError> {
+        if let Some(kind) = self.pursue(position, steering, direction, mover, check_dt(dt)?, pow) {
+            report(kind, 0.0);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn entity_bits(&self) -> u64 {
+        joined(self.entity)
+    }
+
+    pub(super) fn lose_target(&mut self) {
+        self.flags = self.flags & !INSIDE | LOST;
+    }
+
+    pub(crate) fn pursue(
+        &mut self,
+        position: Position,
+        steering: Option<(&mut Steering, Heading)>,
+        direction: Option<&mut Direction>,
+        mut mover: Option<&mut Move2D>,
+        dt: f32,
+        pow: impl FnOnce(f32, f32) -> f32,
+    ) -> Option<EventKind> {
+        if self.is_paused() {
+            return None;
+        }
+        let arriving: bool = self.flags & ARRIVE != 0;
+        if let Some(mover) = mover
+            .as_mut()
+            .filter(|_| self.flags & (ARRIVE | FRESH) != 0)
+        {
+            mover.throttle = if arriving { 0.0 } else { 1.0 };
+        }
+        self.flags &= !FRESH;
+        if self.is_lost() {
+            return None;
+        }
+        let offset: Vec2 = self.point - position.0;
+        let (inside, was_inside): (bool, bool) =
+            (offset.length_squared() <= self.reach, self.has_arrived());
+        self.flags = self.flags & !INSIDE | if inside { INSIDE } else { 0 };
+
+        // Thrust that follows the nose must wait for the turn.
+        let nose: Option<(f32, Vec2)> = (steering.as_ref())
+            .filter(|_| direction.is_none())
+            .map(|(steering, heading)| (steering.turn_rate(), heading.0));
+        let aim: Option<Vec2> = match mover {
+            Some(mover) if arriving => self.approach(offset, nose, mover, dt, pow),
+            _ => normalised(if self.flags & FLEE != 0 {
+                -offset
+            } else {
+                offset
+            }),
+        };
+        if let Some(aim) = aim {
+            steering
+                .into_iter()
+                .for_each(|(steering, _)| steering.target = aim);
+            direction
+                .into_iter()
+                .for_each(|direction| direction.0 = aim);
+        }
+        (inside && !was_inside).then_some(EventKind::Arrived)
+    }
+
+    /// Sets the throttle, and returns where to aim: from the point at which the entity could come
+    /// to rest, toward the target. Coasting does not move that point, so a slow turner has time
+    /// to line up, and never orbits.
+    fn approach(
+        &self,
+        offset: Vec2,
+        nose: Option<(f32, Vec2)>,
+        mover: &mut Move2D,
+        dt: f32,
+        pow: impl FnOnce(f32, f32) -> f32,
+    ) -> Option<Vec2> {
+        // How many seconds of its speed it needs to stop, and how far a step of thrust moves the stop.
+        let speed: f32 = mover.velocity.length();
+        let instant: bool = mover.flags & INSTANT != 0;
+        let (stopping, effect): (f32, f32) = if instant {
+            (0.0, mover.max_speed * dt)
+        } else {
+            let factor: f32 = pow(mover.damping, dt);
+            let coasting: f32 = dt * factor / (1.0 - factor);
+            let turning: f32 = nose.map_or(0.0, |(rate, _)| PI / rate);
+            let braking: f32 = turning + dt + speed / mover.acceleration;
+            let stopping: f32 = if coasting < braking {
+                coasting
+            } else {
+                braking
+            };
+            (stopping, mover.acceleration * dt * (stopping + dt))
+        };
+        let miss: Vec2 = offset - mover.velocity * stopping;
+        let aim: Vec2 = normalised(miss).filter(|_| miss.length_squared() > self.reach * 0.25)?;
+        // Thrust would switch off a drag that ends a drift sooner than thrust can.
+        let drifts: bool = !instant
+            && speed > mover.acceleration * stopping
+            && mover.velocity.dot(aim) < speed * ALIGNED;
+        if !drifts && nose.is_none_or(|(_, heading)| heading.dot(aim) >= ALIGNED) {
+            let wanted: f32 = miss.length() / effect;
+            mover.throttle = if wanted < 1.0 { wanted } else { 1.0 };
+        }
+        Some(aim)
+    }
+}
+
+#[inline]
+fn normalised(vector: Vec2) -> Option<Vec2> {
+    match vector.length_squared() {
+        squared if squared > NEAREST && squared < FURTHEST => Some(vector * (1.0 / squared.sqrt())),
+        _ => try_unit(vector),
+    }
+}
+
+#[inline]
+fn joined([low, high]: [u32; 2]) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}

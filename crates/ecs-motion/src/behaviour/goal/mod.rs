@@ -1,0 +1,45 @@
+//! Seek, flee and arrive.
+
+mod component;
+mod kernel;
+mod slices;
+mod targets;
+
+pub use component::Goal;
+pub(crate) use slices::{Aiming, Scratch};
+
+use crate::{
+    Behaviour, Description, Direction, Position, Rows, Steering, Step, System, ThrustAlongHeading,
+};
+
+impl Behaviour for Goal {
+    type Scratch = Scratch;
+
+    fn describe() -> Description {
+        Description::new("wayfare::Goal")
+            .needs::<Position>()
+            .needs_either::<Steering, Direction>()
+            // A direction that follows the heading leaves a goal only the steering to work with.
+            .needs_beside::<Steering, ThrustAlongHeading>()
+            .in_stage(System::Goals)
+    }
+
+    /// Nothing moves before or in this stage, so all see the positions of the step's start.
+    fn step(goals: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
+        let (headings, mut steerings) = (rows.try_read(), rows.try_write());
+        let is_free = !rows.has::<ThrustAlongHeading>();
+        let mut directions = is_free.then(|| rows.try_write()).flatten();
+        let mut movers = rows.try_write();
+        let aiming = Aiming {
+            goals,
+            positions: &rows.read(),
+            headings: headings.as_deref(),
+            steerings: steerings.as_deref_mut(),
+            directions: directions.as_deref_mut(),
+            movers: movers.as_deref_mut(),
+        };
+        let world = step.world;
+        let position_of = |target| Some(world.get::<&Position>(target).ok()?.0);
+        aiming.step(Some(&position_of), step.dt, rows.index, step.batch, scratch);
+    }
+}

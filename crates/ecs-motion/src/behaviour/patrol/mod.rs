@@ -1,0 +1,87 @@
+//! Patrols, and the blocks that stop them.
+
+mod block;
+mod component;
+mod corridor;
+mod easing;
+mod grid;
+mod obstacles;
+mod slices;
+mod step;
+
+use glam::Vec2;
+use hecs::EntityRef;
+use path_core::PathSet;
+
+pub use block::Block;
+pub(crate) use block::Solid;
+pub use component::Patrol;
+pub use easing::Easing;
+pub use slices::Patrols;
+pub(crate) use slices::{Scratch, reaches};
+
+use super::scaled;
+use crate::{Behaviour, Description, MotionError, Placement, Position, Rows, Step, System, Tables};
+
+impl Behaviour for Patrol {
+    type Scratch = Scratch;
+
+    fn describe() -> Description {
+        let description = Description::new("wayfare::Patrol").moves().keeps_previous();
+        description.in_stage(System::Patrols)
+    }
+
+    fn prepare(tables: Tables<'_>, dt: f32, Scratch { obstacles, .. }: &mut Scratch) {
+        obstacles.clear();
+        for rows in tables.with::<Block>() {
+            let (blocks, positions) = (rows.read::<Block>(), rows.read::<Position>());
+            let all = blocks.iter().zip(positions.iter()).enumerate();
+            all.filter_map(|(row, (&block, &at))| Solid::new(block, at, rows.entity(row)))
+                .for_each(|solid| obstacles.add(solid));
+        }
+        obstacles.index((tables.with::<Self>()).flat_map(|rows| reaches(rows.read(), dt)));
+    }
+
+    fn step(patrols: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
+        let (mut previous, mut headings) = (rows.try_write(), rows.travel_headings());
+        let blocks = rows.try_read();
+        let patrols = Patrols {
+            patrols,
+            positions: &mut rows.write(),
+            previous: previous.as_deref_mut(),
+            headings: headings.as_deref_mut(),
+            blocks: blocks.as_deref(),
+            first_block: None,
+        };
+        let entity = |row| rows.entity(row);
+        patrols.step(&entity, step.dt, rows.index, step.batch, scratch);
+    }
+
+    fn velocity(&self, _: EntityRef<'_>, _: &PathSet) -> Option<Vec2> {
+        Some(Self::velocity(self))
+    }
+
+    fn scale_speed(&mut self, factor: f32) -> bool {
+        self.set_speed(scaled(self.speed, factor));
+        true
+    }
+
+    fn place(&self, placement: &mut Placement<'_>) -> Result<(), MotionError> {
+        let mut position = Position(placement.position);
+        placement.heading = Some({ *self }.advance(&mut position, 0.0, |_, _| {})?);
+        placement.position = position.0;
+        Ok(())
+    }
+}
+
+/// A block does nothing in a step but stand in the way.
+impl Behaviour for Block {
+    type Scratch = ();
+
+    fn describe() -> Description {
+        let description = Description::new("wayfare::Block").needs::<Position>();
+        description.not_stepped(false)
+    }
+
+    fn step(_: &mut [Self], _: Rows<'_>, _: &mut Step<'_>, _: &mut ()) {}
+}

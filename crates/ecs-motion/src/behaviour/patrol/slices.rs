@@ -1,0 +1,193 @@
+//! Patrols in slices. Most take the usual step on a free stretch, and the rest the full one.
+
+use glam::Vec2;
+use hecs::Entity;
+
+use super::block::Sweep;
+use super::corridor::{Corridor, Corridors, Course};
+use super::obstacles::Obstacles;
+use crate::batch::{Batch, Column, Run, cell};
+use crate::{Block, Heading, MotionError, Patrol, Position, PreviousPosition};
+
+/// How many patrols of each table are looked at to size a grid's cells.
+const SAMPLES: usize = 16;
+/// A patrol that has left its corridor looks for a new one in one step of so many. That bounds
+/// the cost for one that falls, whose line changes in every step.
+const SURVEY_EVERY: usize = 16;
+
+/// What stepping patrols keeps between calls.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    pub(crate) obstacles: Obstacles,
+    corridors: Corridors,
+}
+
+/// The columns of some patrols, for [`Stepper::patrol`](crate::Stepper::patrol).
+#[derive(Debug)]
+#[must_use]
+pub struct Patrols<'a> {
+    pub(crate) patrols: &'a mut [Patrol],
+    pub(super) positions: &'a mut [Position],
+    pub(super) previous: Option<&'a mut [PreviousPosition]>,
+    pub(super) headings: Option<&'a mut [Heading]>,
+    pub(super) blocks: Option<&'a [Block]>,
+    /// The index of the first row's block among a stepper's.
+    pub(crate) first_block: Option<usize>,
+}
+
+impl<'a> Patrols<'a> {
+    /// Patrols, and the positions that they move.
+    pub fn new(patrols: &'a mut [Patrol], positions: &'a mut [Position]) -> Self {
+        Self {
+            patrols,
+            positions,
+            previous: None,
+            headings: None,
+            blocks: None,
+            first_block: None,
+        }
+    }
+
+    /// With the positions before the step.
+    pub fn with_previous(mut self, previous: &'a mut [PreviousPosition]) -> Self {
+        self.previous = Some(previous);
+        self
+    }
+
+    /// With headings that face the way of travel. Leave out those that a steering turns.
+    pub fn with_headings(mut self, headings: &'a mut [Heading]) -> Self {
+        self.headings = Some(headings);
+        self
+    }
+
+    /// For moving platforms: with the blocks that they are themselves, and do not hit. Those were
+    /// given to [`set_blocks`](crate::Stepper::set_blocks) in this order, from the index `first` on.
+    pub fn with_blocks(mut self, blocks: &'a [Block], first: usize) -> Self {
+        (self.blocks, self.first_block) = (Some(blocks), Some(first));
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), MotionError> {
+        let rows = self.patrols.len();
+        self.positions.check(rows)?;
+        self.previous.check(rows)?;
+        self.headings.check(rows)?;
+        self.blocks.check(rows)
+    }
+
+    /// The obstacles must be indexed. `table` tells these rows from others that the scratch
+    /// serves, and `entity` names the block that a row is.
+    pub(crate) fn step(
+        mut self,
+        entity: &dyn Fn(usize) -> Entity,
+        dt: f32,
+        table: usize,
+        batch: &mut Batch,
+        scratch: &mut Scratch,
+    ) {
+        let (rows, obstacles, mut run) = (self.patrols.len(), &scratch.obstacles, batch.run());
+        let corridors = scratch.corridors.of(table, rows, obstacles.builds);
+        if let Some(previous) = &mut self.previous {
+            let starts = self.patrols.iter().zip(&*self.positions);
+            for (previous, (patrol, position)) in previous.iter_mut().zip(starts) {
+                previous.0 = patrol.origin(*position);
+            }
+        }
+        for first in (0..rows).step_by(64) {
+            // Walkers and flyers go apart, so that every branch on their kind is predictable.
+            let group = &self.patrols[first..rows.min(first + 64)];
+            let walkers =
+                (group.iter().rev()).fold(0, |bits, one| bits << 1 | u64::from(one.walks));
+            let flyers = !walkers & u64::MAX >> (64 - group.len());
+            let left = self.cruise::<true>(first, walkers, corridors, obstacles, dt)
+                | self.cruise::<false>(first, flyers, corridors, obstacles, dt);
+            for row in bits_of(left).map(|bit| first + bit) {
+                self.step_row(row, &mut corridors[row], obstacles, entity, dt, &mut run);
+            }
+        }
+    }
+
+    /// Steps those of the rows from `first` on to which nothing happens, and returns the others.
+    #[inline(always)]
+    fn cruise<const WALKS: bool>(
+        &mut self,
+        first: usize,
+        rows: u64,
+        corridors: &[Corridor],
+        obstacles: &Obstacles,
+        dt: f32,
+    ) -> u64 {
+        let mut left = 0;
+        for bit in bits_of(rows) {
+            let row = first + bit;
+            let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
+            let course = Course::of(patrol, *position, half_of(patrol, self.blocks, row), dt);
+            let cruised = patrol.walks == WALKS
+                && (corridors[row].holds(&course) || obstacles.settled.is_empty())
+                && course.is_clear_of(&obstacles.moving)
+                && patrol.cruise(position, dt);
+            if !cruised {
+                left |= 1 << bit;
+            } else if let Some(heading) = cell(&mut self.headings, row) {
+                *heading = patrol.heading();
+            }
+        }
+        left
+    }
+
+    #[inline(never)]
+    fn step_row(
+        &mut self,
+        row: usize,
+        corridor: &mut Corridor,
+        obstacles: &Obstacles,
+        entity: &dyn Fn(usize) -> Entity,
+        dt: f32,
+        run: &mut Run<'_>,
+    ) {
+        let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
+        let half = half_of(patrol, self.blocks, row);
+        let course = Course::of(patrol, *position, half, dt);
+        if row % SURVEY_EVERY == obstacles.steps % SURVEY_EVERY {
+            corridor.survey(patrol, &course, &obstacles.settled);
+        }
+        let is_free = corridor.holds(&course) || course.is_clear_of(&obstacles.settled);
+        if !(is_free && course.is_clear_of(&obstacles.moving) && patrol.cruise(position, dt)) {
+            let first_hit =
+                |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, is_free, || entity(row));
+            patrol.step(position, dt, first_hit, |kind, time| {
+                run.report(row, time, kind)
+            });
+        }
+        if let Some(heading) = cell(&mut self.headings, row) {
+            *heading = patrol.heading();
+        }
+    }
+}
+
+/// How far the boxes of a few of the patrols extend in a step.
+pub(crate) fn reaches(
+    patrols: impl std::ops::Deref<Target = [Patrol]>,
+    dt: f32,
+) -> impl Iterator<Item = f32> {
+    let rows = (0..patrols.len()).step_by(patrols.len().div_ceil(SAMPLES).max(1));
+    rows.map(move |row| patrols[row].half.max_element() + patrols[row].most_travel(dt))
+}
+
+/// A patrol of no size has that of its block.
+#[inline(always)]
+fn half_of(patrol: &Patrol, blocks: Option<&[Block]>, row: usize) -> Vec2 {
+    match blocks {
+        Some(blocks) if patrol.half == Vec2::ZERO => blocks[row].half,
+        _ => patrol.half,
+    }
+}
+
+#[inline(always)]
+fn bits_of(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(bit)
+    })
+}

@@ -1,0 +1,338 @@
+//! One patrol's step.
+
+use std::hint::select_unpredictable;
+
+use glam::{DVec2, Vec2};
+use hecs::Entity;
+
+use super::Easing;
+use super::block::{SKIN, Sweep};
+use crate::behaviour::move2d::{gain, thrust};
+use crate::error::check_dt;
+use crate::time::{overdue, time_in_step};
+use crate::{EventKind, Heading, MotionError, Patrol, Position};
+
+/// How far inside its range a walker is put at an end.
+const INSET: f64 = 0.01;
+
+/// What a step meets and tells.
+struct Surroundings<F, R> {
+    dt: f32,
+    first_hit: F,
+    report: R,
+}
+
+impl Patrol {
+    /// Steps this one patrol, for engines that keep it in another ECS, with the same bits as
+    /// [`Motion::step`](crate::Motion::step). It meets no blocks: use
+    /// [`report_contact`](Self::report_contact). Each event goes to `report` with its time in the
+    /// step. Returns the way that it faces.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite. Nothing changes then.
+    pub fn advance(
+        &mut self,
+        position: &mut Position,
+        dt: f32,
+        report: impl FnMut(EventKind, f32),
+    ) -> Result<Heading, MotionError> {
+        self.step(position, check_dt(dt)?, |_| None, report);
+        Ok(self.heading())
+    }
+
+    /// Takes the usual step, in which nothing is near and nothing happens, with the same bits as
+    /// [`step`](Self::step). Returns false, with nothing changed, for any other.
+    #[inline(always)]
+    pub(super) fn cruise(&mut self, position: &mut Position, dt: f32) -> bool {
+        if self.paused | self.resting | (self.reported != 0) | self.is_wedged() {
+            return false;
+        }
+        let (before, end): (Vec2, f64) = (self.origin(*position), self.ends[self.ahead()]);
+        if self.walks {
+            let pace: f32 = self.next_pace(dt);
+            let distance: f64 = f64::from(pace) * f64::from(dt);
+            if distance >= (end - self.along(before)) * self.sign() {
+                return false;
+            }
+            self.pace = pace;
+            position.0.x += (self.unit.x * self.sign() * distance) as f32;
+        } else {
+            let progress: f64 = self.progress + f64::from(self.speed) * f64::from(dt);
+            if overdue(progress, (end - self.leg_start).abs()).is_some() {
+                return false;
+            }
+            self.progress = progress;
+            position.0 = self.point(self.flown()).as_vec2();
+        }
+        (self.at, self.displacement) = (position.0, position.0 - before);
+        true
+    }
+
+    /// A walker's speed after so many seconds of thrust.
+    #[inline(always)]
+    fn next_pace(&self, seconds: f32) -> f32 {
+        let push: f32 = gain(self.acceleration.unwrap_or(self.speed), seconds);
+        thrust(
+            Vec2::new(self.pace, 0.0),
+            Vec2::new(push, 0.0),
+            self.speed * self.speed,
+        )
+        .x
+    }
+
+    #[inline(never)]
+    pub(super) fn step(
+        &mut self,
+        position: &mut Position,
+        dt: f32,
+        first_hit: impl Fn(Sweep) -> Option<(f64, Entity)>,
+        mut report: impl FnMut(EventKind, f32),
+    ) {
+        for _ in 0..std::mem::take(&mut self.reported) {
+            report(EventKind::Blocked { block: None }, 0.0);
+            report(EventKind::Turned { count: 1 }, 0.0);
+        }
+        let mut around = Surroundings {
+            dt,
+            first_hit,
+            report,
+        };
+        let before: Vec2 = self.origin(*position);
+        if self.walks {
+            if !self.paused {
+                self.walk(&mut position.0, &mut around);
+            }
+        } else {
+            if !self.paused {
+                self.fly(&mut around);
+            }
+            position.0 = self.point(self.flown()).as_vec2();
+        }
+        (self.at, self.displacement) = (position.0, position.0 - before);
+    }
+
+    /// The furthest that it can go in a step. Easing peaks at π/2 times the speed.
+    #[inline]
+    pub(super) fn most_travel(&self, dt: f32) -> f32 {
+        select_unpredictable(self.easing == Easing::Linear, 1.001, 1.6) * self.speed * dt
+    }
+
+    /// Where a step starts. Only a walker takes that from its position.
+    #[inline]
+    pub(super) fn origin(&self, position: Position) -> Vec2 {
+        select_unpredictable(self.walks, position.0, self.at)
+    }
+
+    #[inline]
+    fn walk(
+        &mut self,
+        position: &mut Vec2,
+        around: &mut Surroundings<
+            impl Fn(Sweep) -> Option<(f64, Entity)>,
+            impl FnMut(EventKind, f32),
+        >,
+    ) {
+        let Some(left) = self.rest(f64::from(around.dt)) else {
+            return;
+        };
+        let start: f64 = self.along(*position);
+        let to_end: f64 = (self.ends[self.ahead()] - start) * self.sign();
+        if self.is_wedged() && to_end.abs() <= SKIN {
+            return;
+        }
+        self.pace = self.next_pace(left as f32);
+        let distance: f64 = f64::from(self.pace) * left;
+        let hit: Option<(f64, Entity)> =
+            self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
+        let reached: f64 = hit.map_or(to_end, |(contact, _)| contact);
+        let turns: bool = distance >= reached && (distance > 0.0 || reached < 0.0);
+        if !turns {
+            position.x += (self.unit.x * self.sign() * distance) as f32;
+            return;
+        }
+        let after: f64 = if reached > 0.0 {
+            left * (1.0 - reached / distance)
+        } else {
+            left
+        };
+        let time: f32 = time_in_step(around.dt, after);
+        let mut stop: f64 = self.ends[self.ahead()];
+        if let Some((contact, block)) = hit {
+            stop = start + contact * self.sign();
+            self.shorten(stop);
+            (around.report)(EventKind::Blocked { block: Some(block) }, time);
+        }
+        self.turn();
+        (around.report)(EventKind::Turned { count: 1 }, time);
+        let room: f64 = 0.5 * (self.ends[1] - self.ends[0]);
+        position.x = self
+            .point(stop + self.sign() * if room < INSET { room } else { INSET })
+            .x as f32;
+        // The rest of the step counts toward a dwell; only the distance is dropped.
+        self.rest(after);
+    }
+
+    #[inline]
+    fn fly(
+        &mut self,
+        around: &mut Surroundings<
+            impl Fn(Sweep) -> Option<(f64, Entity)>,
+            impl FnMut(EventKind, f32),
+        >,
+    ) {
+        let speed: f64 = f64::from(self.speed);
+        let mut left: f64 = f64::from(around.dt);
+        let mut free_legs: u32 = 0;
+        while let Some(rested) = self.rest(left) {
+            let (start, end): (f64, f64) = (self.flown(), self.ends[self.ahead()]);
+            let leg: f64 = (end - self.leg_start).abs();
+            let before: f64 = self.progress;
+            if speed * rested == 0.0 || self.is_wedged() {
+                return;
+            }
+            self.progress += speed * rested;
+            let beyond: Option<f64> = overdue(self.progress, leg);
+            let distance: f64 = (if beyond.is_some() { end } else { self.flown() } - start).abs();
+            let hit = self.sweep(
+                self.point(start),
+                distance,
+                (end - start).abs(),
+                &around.first_hit,
+            );
+            if let Some((contact, block)) = hit {
+                let stop: f64 = start + contact * self.sign();
+                let reached: f64 = leg
+                    * self
+                        .easing
+                        .time_to_cover((stop - self.leg_start).abs() / leg);
+                left = (rested - (reached - before) / speed).clamp(0.0, rested);
+                self.shorten(stop);
+                (around.report)(
+                    EventKind::Blocked { block: Some(block) },
+                    time_in_step(around.dt, left),
+                );
+                free_legs = 0;
+            } else if let Some(beyond) = beyond {
+                left = beyond / speed;
+                free_legs += 1;
+            } else {
+                return;
+            }
+            self.turn();
+            // By now both ways are known to be free, so whole round trips can be skipped.
+            let mut count: f64 = 1.0;
+            if free_legs >= 3 && !self.is_wedged() {
+                let trip: f64 =
+                    2.0 * ((self.ends[1] - self.ends[0]) / speed + f64::from(self.dwell));
+                count += 2.0 * (left - left % trip) / trip + 0.5;
+                left %= trip;
+            }
+            (around.report)(
+                EventKind::Turned {
+                    count: count as u32,
+                },
+                time_in_step(around.dt, left),
+            );
+        }
+    }
+
+    /// The first block within `distance`. One that only touches the end is how the end came about.
+    #[inline]
+    fn sweep(
+        &self,
+        start: DVec2,
+        distance: f64,
+        to_end: f64,
+        first_hit: impl Fn(Sweep) -> Option<(f64, Entity)>,
+    ) -> Option<(f64, Entity)> {
+        let distance: f64 = if distance < to_end { distance } else { to_end };
+        let sweep: Sweep = Sweep {
+            start,
+            unit: self.unit * self.sign(),
+            distance,
+            half: self.half,
+        };
+        (distance > 0.0)
+            .then(|| first_hit(sweep))?
+            .filter(|&(contact, _)| contact < to_end - SKIN)
+    }
+
+    /// Makes a contact the end ahead. A walker that met it outside its range gets a range there.
+    fn shorten(&mut self, contact: f64) {
+        let (ahead, behind): (usize, usize) = (self.ahead(), 1 - self.ahead());
+        self.ends[ahead] = contact;
+        if self.ends[0] > self.ends[1] {
+            self.ends[behind] = contact;
+        }
+    }
+
+    /// Starts the leg back from the end ahead.
+    pub(super) fn turn(&mut self) {
+        self.leg_start = self.ends[self.ahead()];
+        (self.progress, self.pace) = (0.0, 0.0);
+        (self.returning, self.resting) = (!self.returning, self.dwell > 0.0);
+    }
+
+    /// Spends time on a dwell. Returns what is left once it is over.
+    #[inline]
+    fn rest(&mut self, seconds: f64) -> Option<f64> {
+        if !self.resting {
+            return Some(seconds);
+        }
+        self.progress += seconds;
+        let left: f64 = overdue(self.progress, f64::from(self.dwell))?;
+        (self.resting, self.progress) = (false, 0.0);
+        Some(left)
+    }
+
+    /// Where a flyer is.
+    #[inline]
+    pub(super) fn flown(&self) -> f64 {
+        if self.resting || self.progress == 0.0 {
+            return self.leg_start;
+        }
+        if self.easing == Easing::Linear {
+            return self.leg_start + self.progress * self.sign();
+        }
+        let leg: f64 = self.ends[self.ahead()] - self.leg_start;
+        self.leg_start + leg * self.easing.covered(self.progress / leg.abs())
+    }
+
+    #[inline]
+    pub(super) fn is_wedged(&self) -> bool {
+        self.ends[1] - self.ends[0] <= SKIN
+    }
+
+    /// The index of the end that it heads for.
+    #[inline]
+    pub(super) fn ahead(&self) -> usize {
+        usize::from(!self.returning)
+    }
+
+    #[inline]
+    pub(super) fn sign(&self) -> f64 {
+        // By arithmetic, since a branch on it would be mispredicted for every other patrol.
+        f64::from_bits(1.0_f64.to_bits() | u64::from(self.returning) << 63)
+    }
+
+    #[inline]
+    pub(super) fn point(&self, along: f64) -> DVec2 {
+        self.from.as_dvec2() + self.unit * along
+    }
+
+    #[inline]
+    pub(super) fn along(&self, point: Vec2) -> f64 {
+        let offset: DVec2 = point.as_dvec2() - self.from.as_dvec2();
+        if self.walks {
+            offset.x * self.unit.x
+        } else {
+            offset.dot(self.unit)
+        }
+    }
+
+    #[inline]
+    pub(super) fn heading(&self) -> Heading {
+        // Adding 0 turns -0 into 0, so that facing -x is an angle of π and never -π.
+        Heading((self.unit * self.sign() + 0.0).as_vec2())
+    }
+}

@@ -1,8 +1,0 @@
-//! Snapshots and hashes of a world.
-
-mod column;
-mod schema;
-mod snapshot;
-
-pub use schema::{Schema, SnapshotError};
-pub use snapshot::Snapshot;

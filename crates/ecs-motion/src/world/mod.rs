@@ -1,0 +1,16 @@
+//! The adapter for hecs: it finds a world's tables, and turns rows into entities.
+
+mod archetypes;
+mod hand_over;
+mod motion;
+mod rollback;
+mod rows;
+mod table;
+
+pub use archetypes::Tables;
+pub use hand_over::release_from_movers;
+pub use motion::{Motion, motion_for_each_instruction_set};
+pub(crate) use rollback::Kind;
+pub use rollback::{Schema, Snapshot, SnapshotError};
+pub use rows::{Column, ColumnMut, Rows};
+pub use table::Table;

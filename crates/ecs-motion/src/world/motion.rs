@@ -1,0 +1,264 @@
+//! The step of a world.
+
+use hecs::{DynamicBundle, Entity, World};
+use path_core::PathSet;
+
+use super::Rows;
+use super::archetypes::Archetypes;
+use super::hand_over::hand_over;
+use crate::batch::{Batch, Events};
+use crate::behaviour::{Fit, Runner};
+use crate::error::check_dt;
+use crate::time::time_in_step;
+use crate::{Behaviours, Event, EventKind, MotionError, Step, System};
+
+/// Steps a world, and holds the events of the last step.
+///
+/// It owns scratch memory only, never simulation state, so a rollback need not save it. Once its
+/// buffers have grown to fit, a step allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    behaviours: Behaviours,
+    /// In the order of a step.
+    turns: Vec<Turn>,
+    archetypes: Archetypes,
+    /// For the entity that last caught up. The next one is mostly alike.
+    newcomer: Fit,
+    batch: Batch,
+    events: Events<Entity, EventKind>,
+}
+
+/// One behaviour's turn in a step.
+#[derive(Clone, Debug)]
+struct Turn {
+    /// Its bit in a set of the list's behaviours.
+    bit: u64,
+    stage: System,
+    runner: Box<dyn Runner>,
+}
+
+impl Default for Motion {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Motion {
+    /// Picks the best vector instructions that this processor has. All give the same bits.
+    pub fn new() -> Self {
+        Self::with(Behaviours::new(), Batch::new())
+    }
+
+    fn with(behaviours: Behaviours, batch: Batch) -> Self {
+        let mut turns: Vec<Turn> = (behaviours.entries().zip(0..))
+            .filter_map(|(entry, index)| {
+                let ((stage, runner), bit) = (entry.start()?, 1 << index);
+                Some(Turn { bit, stage, runner })
+            })
+            .collect();
+        turns.sort_by_key(|turn| turn.stage as u8);
+        Self {
+            behaviours,
+            turns,
+            archetypes: Archetypes::default(),
+            newcomer: Fit::default(),
+            batch,
+            events: Events::default(),
+        }
+    }
+
+    /// Steps these behaviours, in place of only those that are built in.
+    #[must_use]
+    pub fn with_behaviours(self, behaviours: &Behaviours) -> Self {
+        Self::with(behaviours.clone(), self.batch)
+    }
+
+    /// Shares large archetypes of followers and of free motion out among the threads of the
+    /// current rayon pool, or keeps to the calling thread, which is the default. Bits and events
+    /// are the same for any number of threads.
+    ///
+    /// It needs the `parallel` feature. Choose the number with rayon's `ThreadPoolBuilder`.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn with_parallel(mut self, parallel: bool) -> Self {
+        self.batch.parallel = parallel;
+        self
+    }
+
+    /// The behaviours that it steps.
+    pub fn behaviours(&self) -> &Behaviours {
+        &self.behaviours
+    }
+
+    /// Runs every [`System`] for `dt` seconds, and replaces the events. It never despawns.
+    ///
+    /// # Errors
+    /// A `dt` that is negative or not finite moves nothing. An entity with missing or conflicting
+    /// components is left alone and named, after all others have moved. The events are valid
+    /// either way.
+    pub fn step(&mut self, world: &mut World, paths: &PathSet, dt: f32) -> Result<(), MotionError> {
+        self.clear_events();
+        self.run_stages(None, world, paths, dt)
+    }
+
+    /// Runs one system alone, and adds its events to those that are there.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn run(
+        &mut self,
+        system: System,
+        world: &mut World,
+        paths: &PathSet,
+        dt: f32,
+    ) -> Result<(), MotionError> {
+        self.run_stages(Some(system), world, paths, dt)
+    }
+
+    fn run_stages(
+        &mut self,
+        only: Option<System>,
+        world: &World,
+        paths: &PathSet,
+        dt: f32,
+    ) -> Result<(), MotionError> {
+        let dt = check_dt(dt)?;
+        let fault = self.archetypes.refresh(&self.behaviours, world);
+        let (tables, present) = (self.archetypes.tables(world), self.archetypes.present);
+        let is_due =
+            |turn: &&mut Turn| turn.bit & present != 0 && only.is_none_or(|one| one == turn.stage);
+        for turn in self.turns.iter_mut().filter(is_due) {
+            turn.runner.prepare(tables, dt);
+        }
+        let mut step = start(&mut self.batch, world, paths, dt);
+        for Turn { bit, runner, .. } in self.turns.iter_mut().filter(is_due) {
+            for rows in tables.sound(|fit| fit.behaviours & *bit != 0) {
+                runner.step(rows, &mut step);
+                collect(&mut self.events, &mut step, rows, |time| time);
+            }
+        }
+        self.events.sort();
+        fault
+    }
+
+    /// Moves entities that joined during a step of `dt`, each from its time in that step to the
+    /// step's end, and adds their events in order. Spawners use it, so that spacing does not
+    /// depend on the tick rate. Other entities are seen where they are now, and a despawned one
+    /// is skipped.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn catch_up(
+        &mut self,
+        world: &mut World,
+        paths: &PathSet,
+        dt: f32,
+        entities: impl IntoIterator<Item = (Entity, f32)>,
+    ) -> Result<(), MotionError> {
+        let (dt, world) = (check_dt(dt)?, &*world);
+        let (mut result, mut prepared) = (Ok(()), 0);
+        for (entity, joined) in entities {
+            let Ok(found) = world.entity(entity) else {
+                continue;
+            };
+            let types = || found.component_types();
+            if let Err(fault) = self.newcomer.check(&self.behaviours, entity, types) {
+                result = result.and(Err(fault));
+                continue;
+            }
+            let (rows, own) = (Rows::one(found, &self.newcomer), self.newcomer.behaviours);
+            if own & !prepared != 0 {
+                self.prepare(own & !prepared, prepared == 0, world, dt);
+                prepared |= own;
+            }
+            let part = time_in_step(dt, f64::from(joined));
+            let mut step = start(&mut self.batch, world, paths, part);
+            for turn in self.turns.iter_mut().filter(|turn| turn.bit & own != 0) {
+                turn.runner.step(rows, &mut step);
+            }
+            let in_whole = |time| time_in_step(dt, f64::from(part - time));
+            collect(&mut self.events, &mut step, rows, in_whole);
+        }
+        self.events.sort();
+        result
+    }
+
+    /// Lets a set of behaviours read the world before entities catch up.
+    fn prepare(&mut self, set: u64, is_first: bool, world: &World, dt: f32) {
+        if is_first {
+            // The faults of other entities are for the step to report.
+            _ = self.archetypes.refresh(&self.behaviours, world);
+        }
+        for turn in self.turns.iter_mut().filter(|turn| turn.bit & set != 0) {
+            turn.runner.prepare(self.archetypes.tables(world), dt);
+        }
+    }
+
+    /// Hands an entity to another behaviour: it loses whatever moved it, with all behaviours that
+    /// needed that, and gains the components. With `()`, it stays where it is.
+    ///
+    /// ```
+    /// use ecs_motion::*;
+    ///
+    /// let (mut world, motion) = (World::new(), Motion::new());
+    /// let guard = world.spawn((Position::default(), Patrol::new([0.0, 0.0], [9.0, 0.0], 3.0)));
+    /// motion.hand_over(&mut world, guard, (Move2D::new(), Direction::default(), Goal::seek([5.0, 5.0])))?;
+    /// assert!(world.get::<&Patrol>(guard).is_err());
+    /// # Ok::<(), MotionError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such entity, or a step would refuse it afterwards. Nothing has then changed.
+    pub fn hand_over(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        components: impl DynamicBundle,
+    ) -> Result<(), MotionError> {
+        hand_over(&self.behaviours, world, entity, components)
+    }
+
+    /// What happened in the last step: by time, then entity, then the order in which it happened.
+    pub fn events(&self) -> impl ExactSizeIterator<Item = Event> + Clone {
+        (self.events.iter()).map(|(entity, time, kind)| Event { entity, time, kind })
+    }
+
+    /// Forgets the events, as a game must do in each frame if it only runs systems alone.
+    pub fn clear_events(&mut self) {
+        self.events.clear();
+    }
+}
+
+#[inline]
+fn start<'a>(batch: &'a mut Batch, world: &'a World, paths: &'a PathSet, dt: f32) -> Step<'a> {
+    // A behaviour that panicked may have left some.
+    batch.reported.clear();
+    Step {
+        dt,
+        paths,
+        world,
+        batch,
+    }
+}
+
+/// Moves what the rows have reported into the events.
+#[inline(always)]
+fn collect(
+    events: &mut Events<Entity, EventKind>,
+    step: &mut Step<'_>,
+    rows: Rows<'_>,
+    when: impl Fn(f32) -> f32,
+) {
+    let reported = &mut step.batch.reported;
+    if !reported.is_empty() {
+        let named = |&(row, time, kind)| (rows.entity(row as usize), when(time), kind);
+        events.extend(reported.iter().map(named));
+        reported.clear();
+    }
+}
+
+/// A `Motion` for each instruction set that this processor has, so that tests can compare them.
+pub fn motion_for_each_instruction_set() -> Vec<Motion> {
+    let batches = Batch::for_each_instruction_set();
+    (batches.map(|batch| Motion::with(Behaviours::new(), batch))).collect()
+}

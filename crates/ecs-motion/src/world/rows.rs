@@ -1,0 +1,184 @@
+//! The entities that a behaviour steps in one call, and their columns.
+
+use std::any::TypeId;
+use std::ops::{Deref, DerefMut};
+use std::{fmt, slice};
+
+use hecs::{ArchetypeColumn, ArchetypeColumnMut, Component, Entity, EntityRef, Ref, RefMut};
+
+use super::Table;
+use crate::behaviour::{Fit, sieve_bit};
+use crate::error::name_of;
+use crate::{Heading, Steering};
+
+/// All of a table, or one entity of it.
+#[derive(Clone, Copy)]
+enum Either<All, One> {
+    All(All),
+    One(One),
+}
+
+/// Entities that have the same components: an archetype, or one entity that catches up.
+///
+/// # Panics
+/// As in hecs, taking a column panics while that column is being written, and so does writing one
+/// that is being read. A behaviour's own column is being written all through its step.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    source: Either<Table<'a>, EntityRef<'a>>,
+    sieve: u64,
+    /// The archetype's place in its world, by which a kernel finds what it noted for these rows.
+    pub(crate) index: usize,
+}
+
+impl<'a> Rows<'a> {
+    #[inline]
+    pub(super) fn all(table: Table<'a>, index: usize, fit: &Fit) -> Self {
+        Self {
+            source: Either::All(table),
+            sieve: fit.sieve,
+            index,
+        }
+    }
+
+    #[inline]
+    pub(super) fn one(entity: EntityRef<'a>, fit: &Fit) -> Self {
+        Self {
+            source: Either::One(entity),
+            sieve: fit.sieve,
+            index: 0,
+        }
+    }
+
+    /// The entity in a row.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[inline]
+    pub fn entity(self, row: usize) -> Entity {
+        match self.source {
+            Either::All(table) => table.entity(row),
+            Either::One(entity) => [entity.entity()][row],
+        }
+    }
+
+    #[inline(always)]
+    fn may_have<T: Component>(self) -> bool {
+        self.sieve & sieve_bit(TypeId::of::<T>()) != 0
+    }
+
+    /// Whether they have this component.
+    #[inline]
+    pub fn has<T: Component>(self) -> bool {
+        self.may_have::<T>()
+            && match self.source {
+                Either::All(table) => table.archetype().has::<T>(),
+                Either::One(entity) => entity.has::<T>(),
+            }
+    }
+
+    /// A column to read.
+    ///
+    /// # Panics
+    /// If they lack it. They have all that the behaviour [needs](crate::Description::needs).
+    #[inline]
+    #[track_caller]
+    pub fn read<T: Component>(self) -> Column<'a, T> {
+        match self.try_read() {
+            Some(column) => column,
+            None => lacks(name_of::<T>()),
+        }
+    }
+
+    /// A column to write.
+    ///
+    /// # Panics
+    /// As for [`read`](Self::read).
+    #[inline]
+    #[track_caller]
+    pub fn write<T: Component>(self) -> ColumnMut<'a, T> {
+        match self.try_write() {
+            Some(column) => column,
+            None => lacks(name_of::<T>()),
+        }
+    }
+
+    /// A column to read, if they have it.
+    #[inline(always)]
+    pub fn try_read<T: Component>(self) -> Option<Column<'a, T>> {
+        self.may_have::<T>().then_some(())?;
+        Some(Column(match self.source {
+            Either::All(table) => Either::All(table.archetype().get::<&T>()?),
+            Either::One(entity) => Either::One(entity.get::<&T>()?),
+        }))
+    }
+
+    /// A column to write, if they have it.
+    #[inline(always)]
+    pub fn try_write<T: Component>(self) -> Option<ColumnMut<'a, T>> {
+        self.may_have::<T>().then_some(())?;
+        Some(ColumnMut(match self.source {
+            Either::All(table) => Either::All(table.archetype().get::<&mut T>()?),
+            Either::One(entity) => Either::One(entity.get::<&mut T>()?),
+        }))
+    }
+
+    /// The headings, for a behaviour to face the way of travel. There are none if a [`Steering`]
+    /// has taken them over.
+    #[inline]
+    pub fn travel_headings(self) -> Option<ColumnMut<'a, Heading>> {
+        self.try_write().filter(|_| !self.has::<Steering>())
+    }
+}
+
+#[cold]
+#[track_caller]
+fn lacks(component: &str) -> ! {
+    panic!("these rows have no {component}: name it in the behaviour's `needs`")
+}
+
+impl fmt::Debug for Rows<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Rows").finish_non_exhaustive()
+    }
+}
+
+/// One component of each of some [`Rows`], as a slice to read.
+pub struct Column<'a, T: Component>(Either<ArchetypeColumn<'a, T>, Ref<'a, T>>);
+
+/// One component of each of some [`Rows`], as a slice to write.
+pub struct ColumnMut<'a, T: Component>(Either<ArchetypeColumnMut<'a, T>, RefMut<'a, T>>);
+
+macro_rules! read_as_slice {
+    ($($column:ident),*) => {$(
+        impl<T: Component> Deref for $column<'_, T> {
+            type Target = [T];
+
+            #[inline]
+            fn deref(&self) -> &[T] {
+                match &self.0 {
+                    Either::All(column) => column,
+                    Either::One(one) => slice::from_ref(one),
+                }
+            }
+        }
+
+        impl<T: Component + fmt::Debug> fmt::Debug for $column<'_, T> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                (**self).fmt(formatter)
+            }
+        }
+    )*};
+}
+
+read_as_slice!(Column, ColumnMut);
+
+impl<T: Component> DerefMut for ColumnMut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match &mut self.0 {
+            Either::All(column) => column,
+            Either::One(one) => slice::from_mut(one),
+        }
+    }
+}
