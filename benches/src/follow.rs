@@ -1,7 +1,5 @@
 //! Looping followers on random-walk paths.
 
-use std::hint::black_box;
-
 use ecs_motion::hecs::{Component, EntityBuilder};
 use ecs_motion::{
     Follow, Heading, Mode, Motion, Path, PathId, PathSet, Position, PreviousPosition, World,
@@ -125,18 +123,4 @@ pub fn populate(shape: Shape, variant: Variant, count: usize) -> (World, PathSet
 pub fn ours(mut motion: Motion, shape: Shape, variant: Variant, count: usize) -> Tick {
     let (mut world, paths): (World, PathSet) = populate(shape, variant, count);
     Box::new(move || motion.step(&mut world, &paths, DT).unwrap())
-}
-
-/// The limit: only reading and writing as many bytes as a follower and its position have.
-pub fn streaming(count: usize) -> Tick {
-    let (mut states, mut positions): (Vec<[u32; 4]>, Vec<[u32; 2]>) =
-        (vec![[1; 4]; count], vec![[1; 2]; count]);
-    Box::new(move || {
-        states
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|word: &mut u32| *word ^= 1);
-        positions.as_flattened_mut().fill(black_box(7));
-        black_box((&states, &positions));
-    })
 }

@@ -72,12 +72,6 @@ pub fn rows() -> Vec<Row> {
     vec![
         Row::following("roads", ROADS, Bare),
         Row::following("curves", CURVES, Bare),
-        Row::new(
-            "streaming limit",
-            follow::streaming,
-            "plain port",
-            plain::roads,
-        ),
         Row::following("roads, heading and previous", ROADS, Extras),
         Row::following("curves, heading and previous", CURVES, Extras),
         Row::following("roads, waypoint events", ROADS, Waypoints),
@@ -195,8 +189,8 @@ fn cell(row: &Row, count: usize) -> String {
         &mut (row.baseline)(count),
     );
     let ratio: String = match found.speedup {
-        speedup if speedup >= 0.995 => format!("{speedup:.2}x faster"),
-        speedup => format!("{:.2}x the cost", 1.0 / speedup),
+        speedup if speedup >= 0.995 => format!("{speedup:.1}x faster"),
+        speedup => format!("{:.1}x the cost", 1.0 / speedup),
     };
     format!(" {:.2} / {:.2}, **{ratio}** |", found.ours, found.baseline)
 }
