@@ -1,14 +1,18 @@
-//! Traffic in the city, beside the plain port on roads.
+//! Traffic in the city, at two speeds.
 
-use benches::{city, plain, suite};
+use benches::city::{BUSY, CRUISING, ours};
+use benches::suite;
 use criterion::Criterion;
 
 fn main() {
-    let mut criterion: Criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default().configure_from_args();
     suite(
         &mut criterion,
         "city",
-        &[("wayfare", &city::ours), ("plain port", &plain::roads)],
+        &[
+            ("busy", &|count| ours(BUSY, count)),
+            ("cruising", &|count| ours(CRUISING, count)),
+        ],
     );
     criterion.final_summary();
 }

@@ -5,7 +5,7 @@ use benches::suite;
 use criterion::Criterion;
 
 fn main() {
-    let mut criterion: Criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default().configure_from_args();
     suite(
         &mut criterion,
         "queries",

@@ -1,14 +1,14 @@
-//! A snapshot and a restore, beside a tick of the plain port.
+//! A snapshot and a restore, beside cloning by hand.
 
-use benches::{plain, rollback, suite};
+use benches::{rollback, suite};
 use criterion::Criterion;
 
 fn main() {
-    let mut criterion: Criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default().configure_from_args();
     suite(
         &mut criterion,
         "rollback",
-        &[("wayfare", &rollback::ours), ("plain port", &plain::roads)],
+        &[("wayfare", &rollback::ours), ("plain", &rollback::plain)],
     );
     criterion.final_summary();
 }

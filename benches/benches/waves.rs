@@ -1,16 +1,17 @@
-//! A steady churn, beside a hand-written loop.
+//! A steady churn, beside its baselines.
 
 use benches::{suite, waves};
 use criterion::Criterion;
 
 fn main() {
-    let mut criterion: Criterion = Criterion::default().configure_from_args();
+    let mut criterion = Criterion::default().configure_from_args();
     suite(
         &mut criterion,
         "waves",
         &[
-            ("wayfare", &|count| waves::ours(count, false)),
-            ("by hand", &waves::by_hand),
+            ("wayfare", &waves::batched),
+            ("plain", &waves::plain),
+            ("careful", &waves::careful),
         ],
     );
     criterion.final_summary();

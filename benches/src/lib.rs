@@ -1,19 +1,22 @@
 //! Wayfare's workloads and their baselines, shared by the criterion suites and the table.
+//!
+//! A **plain** baseline is a first attempt. A **careful** one is the best scalar hecs query that
+//! fits in about 30 lines.
 
 pub mod city;
 pub mod follow;
 pub mod patrols;
-pub mod plain;
 pub mod queries;
 pub mod rollback;
+mod rows;
 pub mod swarm;
 pub mod table;
 mod timing;
 pub mod waves;
+mod workload;
 
-pub use timing::{Caches, Comparison, Tick, compare, suite};
+pub use timing::suite;
+pub use workload::Workload;
 
 /// The time step of every workload, in seconds.
 pub const DT: f32 = 1.0 / 60.0;
-/// The numbers of entities.
-pub const SIZES: [usize; 4] = [1_000, 10_000, 100_000, 1_000_000];

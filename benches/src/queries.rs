@@ -2,10 +2,10 @@
 
 use std::hint::black_box;
 
-use ecs_motion::{Path, PathId, PathSet, Vec2};
+use ecs_motion::{PathSet, Vec2};
 use test_support::Dice;
 
-use crate::Tick;
+use crate::Workload;
 
 /// The queries in a tick.
 const QUERIES: usize = 16;
@@ -22,7 +22,7 @@ pub enum Query {
 
 /// A random walk, and endless points near it.
 fn cast(segments: usize) -> (Vec<Vec2>, impl FnMut() -> Vec2) {
-    let mut dice: Dice = Dice::new(6);
+    let mut dice = Dice::new(6);
     let points: Vec<Vec2> = dice
         .walk(segments + 1, 20.0, 200.0)
         .into_iter()
@@ -34,12 +34,12 @@ fn cast(segments: usize) -> (Vec<Vec2>, impl FnMut() -> Vec2) {
 }
 
 /// Through the path's box tree.
-pub fn ours(query: Query, segments: usize) -> Tick {
+pub fn ours(query: Query, segments: usize) -> Workload {
     let (points, mut next) = cast(segments);
-    let mut paths: PathSet = PathSet::new();
-    let id: PathId = paths.add(points).unwrap();
-    Box::new(move || {
-        let path: Path<'_> = paths.path(id);
+    let mut paths = PathSet::new();
+    let id = paths.add(points).unwrap();
+    Workload::without_world(move || {
+        let path = paths.path(id);
         for _ in 0..QUERIES {
             black_box(match query {
                 Query::Nearest => path.distance_to(next()),
@@ -53,13 +53,13 @@ pub fn ours(query: Query, segments: usize) -> Tick {
 }
 
 /// The least squared distance over all segments, which either question needs at the least.
-pub fn scan(segments: usize) -> Tick {
+pub fn scan(segments: usize) -> Workload {
     let (points, mut next) = cast(segments);
-    Box::new(move || {
+    Workload::without_world(move || {
         for _ in 0..QUERIES {
-            let point: Vec2 = next();
-            let squares = points.windows(2).map(|ends: &[Vec2]| {
-                let (along, offset): (Vec2, Vec2) = (ends[1] - ends[0], point - ends[0]);
+            let point = next();
+            let squares = points.windows(2).map(|ends| {
+                let (along, offset) = (ends[1] - ends[0], point - ends[0]);
                 (offset - along * (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0))
                     .length_squared()
             });

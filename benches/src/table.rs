@@ -1,131 +1,93 @@
-//! Each workload beside its baseline, from interleaved runs, as a Markdown table.
+//! Measures rows and prints them as a Markdown table.
 
 use ecs_motion::{
-    Direction, Follow, Goal, Heading, Motion, Move2D, Patrol, Position, PreviousPosition, Steering,
+    Direction, Follow, Goal, Heading, Move2D, Patrol, Position, PreviousPosition, Steering,
 };
 use ecs_traffic::Mover;
 use rayon::ThreadPoolBuilder;
 use spawn::Spawned;
 
-use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
-use crate::follow::{CURVES, ROADS, Shape, Variant};
-use crate::queries::Query;
-use crate::{
-    Caches, Comparison, SIZES, Tick, city, compare, follow, patrols, plain, queries, rollback,
-    swarm, waves,
-};
+use crate::Workload;
+pub use crate::rows::rows;
+use crate::timing::{Caches, by_turns};
+
+const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
+/// Unless the arguments name the sizes, only these have ratios.
+const COMPARED: [usize; 2] = [10_000, 100_000];
 
 /// Sets up a workload for a number of entities.
-type SetUp = Box<dyn Fn(usize) -> Tick>;
+type SetUp = Box<dyn Fn(usize) -> Workload>;
 
 /// One line of the table.
 #[expect(missing_debug_implementations, reason = "it holds closures")]
 pub struct Row {
     name: &'static str,
     ours: SetUp,
-    baseline_name: &'static str,
-    baseline: SetUp,
+    /// The plain baseline, the careful one, and our own base case.
+    others: [Option<SetUp>; 3],
     caches: Caches,
 }
 
 impl Row {
-    /// A workload and its baseline, with warm caches.
-    pub fn new(
-        name: &'static str,
-        ours: impl Fn(usize) -> Tick + 'static,
-        baseline_name: &'static str,
-        baseline: impl Fn(usize) -> Tick + 'static,
-    ) -> Self {
+    /// A workload with warm caches, and nothing to compare it with.
+    pub fn new(name: &'static str, ours: impl Fn(usize) -> Workload + 'static) -> Self {
         Self {
             name,
             ours: Box::new(ours),
-            baseline_name,
-            baseline: Box::new(baseline),
+            others: [None, None, None],
             caches: Caches::Warm,
         }
     }
 
-    fn following(name: &'static str, shape: Shape, variant: Variant) -> Self {
-        let ours = move |count: usize| follow::ours(Motion::new(), shape, variant, count);
-        Self::new(name, ours, "plain port", move |count: usize| {
-            plain::port(shape, variant, count)
-        })
+    /// Against a first attempt at the same job.
+    #[must_use]
+    pub fn plain(mut self, set_up: impl Fn(usize) -> Workload + 'static) -> Self {
+        self.others[0] = Some(Box::new(set_up));
+        self
     }
 
-    fn cold(self) -> Self {
-        Self {
-            caches: Caches::Cold,
-            ..self
+    /// Against the best scalar query for the same job.
+    #[must_use]
+    pub fn careful(mut self, set_up: impl Fn(usize) -> Workload + 'static) -> Self {
+        self.others[1] = Some(Box::new(set_up));
+        self
+    }
+
+    /// Against our own workload that the row's name gives before its last comma.
+    #[must_use]
+    pub fn base(mut self, set_up: impl Fn(usize) -> Workload + 'static) -> Self {
+        self.others[2] = Some(Box::new(set_up));
+        self
+    }
+
+    /// With the caches emptied before each tick.
+    #[must_use]
+    pub fn cold(mut self) -> Self {
+        self.caches = Caches::Cold;
+        self
+    }
+
+    /// Times it at each size, by turns with its other sides at the `compared` ones.
+    fn line(&self, sizes: &[usize], compared: &[usize]) -> String {
+        let mut cells = vec![self.name.to_owned()];
+        let mut speedups: [Vec<f64>; 3] = Default::default();
+        for &count in sizes {
+            let (set_ups, columns): (Vec<_>, Vec<_>) = (self.others.iter().zip(&mut speedups))
+                .filter(|_| compared.contains(&count))
+                .filter_map(|(set_up, column)| Some((set_up.as_ref()?, column)))
+                .unzip();
+            let mut sides: Vec<Workload> = ([&self.ours].into_iter().chain(set_ups))
+                .map(|set_up| set_up(count).warmed_up())
+                .collect();
+            let times = by_turns(&mut sides, self.caches);
+            cells.push(format!("{:.1}", times[0].median() / count as f64));
+            for (column, other) in columns.into_iter().zip(&times[1..]) {
+                column.push(other.over(&times[0]));
+            }
         }
+        cells.extend(speedups.iter().map(|column| ratios(column)));
+        cells.join(" | ")
     }
-
-    fn threads(name: &'static str, set_up: fn(Motion, usize) -> Tick) -> Self {
-        let two = move |count: usize| set_up(Motion::new().with_parallel(true), count);
-        Self::new(name, two, "one thread", move |count: usize| {
-            set_up(Motion::new(), count)
-        })
-    }
-}
-
-/// The rows that need nothing from outside the workspace.
-pub fn rows() -> Vec<Row> {
-    vec![
-        Row::following("roads", ROADS, Bare),
-        Row::following("curves", CURVES, Bare),
-        Row::following("roads, heading and previous", ROADS, Extras),
-        Row::following("curves, heading and previous", CURVES, Extras),
-        Row::following("roads, waypoint events", ROADS, Waypoints),
-        Row::following("curves, waypoint events", CURVES, Waypoints),
-        Row::following("roads, archetypes of 32", ROADS, Split),
-        Row::following("curves, archetypes of 32", CURVES, Split),
-        Row::following("roads, cold caches", ROADS, Bare).cold(),
-        Row::following("curves, cold caches", CURVES, Bare).cold(),
-        Row::new(
-            "swarm",
-            |count| swarm::ours(Motion::new(), count),
-            "angles",
-            swarm::with_angles,
-        ),
-        Row::new("patrols", patrols::ours, "plain port", plain::roads),
-        Row::new(
-            "waves",
-            |count| waves::ours(count, false),
-            "by hand",
-            waves::by_hand,
-        ),
-        Row::new(
-            "waves, due inside the step",
-            |count| waves::ours(count, true),
-            "by hand",
-            waves::by_hand,
-        ),
-        Row::new("city", city::ours, "plain port", plain::roads),
-        Row::new(
-            "snapshot and restore",
-            rollback::ours,
-            "plain port",
-            plain::roads,
-        ),
-        Row::new(
-            "nearest point",
-            |count| queries::ours(Query::Nearest, count),
-            "scan",
-            queries::scan,
-        ),
-        Row::new(
-            "spans in a circle",
-            |count| queries::ours(Query::Spans, count),
-            "scan",
-            queries::scan,
-        ),
-        Row::threads("roads, two threads", |motion, count| {
-            follow::ours(motion, ROADS, Bare, count)
-        }),
-        Row::threads("curves, two threads", |motion, count| {
-            follow::ours(motion, CURVES, Bare, count)
-        }),
-        Row::threads("swarm, two threads", swarm::ours),
-    ]
 }
 
 /// Measures and prints the rows. The program's arguments pick rows by their name, or else by a
@@ -137,60 +99,77 @@ pub fn print(rows: &[Row]) {
         .unwrap();
     let (numbers, words): (Vec<String>, Vec<String>) = std::env::args()
         .skip(1)
-        .partition(|word: &String| word.parse::<usize>().is_ok());
-    let mut sizes: Vec<usize> = numbers.iter().flat_map(|number| number.parse()).collect();
-    if sizes.is_empty() {
-        sizes.extend(SIZES);
-    }
+        .partition(|word| word.parse::<usize>().is_ok());
+    let named: Vec<usize> = numbers.iter().flat_map(|number| number.parse()).collect();
+    let (sizes, compared): (&[usize], &[usize]) = if named.is_empty() {
+        (&SIZES, &COMPARED)
+    } else {
+        (&named, &named)
+    };
     let picks = |word: &String, row: &Row| match rows.iter().find(|named| named.name == word) {
         Some(named) => named.name == row.name,
         None => row.name.contains(word),
     };
 
     println!(
-        "Each cell: ns for each entity and tick, the same for the baseline, and their ratio.\n"
+        "Times are for each entity and tick. Ratios are at {}. The base case is our own row that \
+         is named before the last comma.\n",
+        labels(compared, ", ")
     );
-    let heads: String = sizes.iter().map(|size| format!(" {size} |")).collect();
     println!(
-        "| Workload | Baseline |{heads}\n|---|---|{}",
-        "---|".repeat(sizes.len())
+        "| Workload | ns at {} | Against plain | Against careful | Against the base case |",
+        labels(sizes, " | ")
     );
-    for row in rows
-        .iter()
-        .filter(|row| words.is_empty() || words.iter().any(|word| picks(word, row)))
-    {
-        let cells: String = sizes
-            .iter()
-            .map(|&count: &usize| cell(row, count))
-            .collect();
-        println!("| {} | {} |{cells}", row.name, row.baseline_name);
+    println!("|---|{}---|---|---|", "--:|".repeat(sizes.len()));
+    for row in rows {
+        if words.is_empty() || words.iter().any(|word| picks(word, row)) {
+            println!("| {} |", row.line(sizes, compared));
+        }
     }
-    print_sizes();
+    print_bytes();
 }
 
-fn print_sizes() {
+fn print_bytes() {
     macro_rules! sizes {
         ($($component:ident)*) => { [$((stringify!($component), size_of::<$component>())),*] };
     }
     let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover);
-    println!(
-        "\nBytes: {}.",
-        sizes
-            .map(|(name, size)| format!("`{name}` {size}"))
-            .join(", ")
-    );
+    let sizes = sizes.map(|(name, size)| format!("`{name}` {size}"));
+    println!("\nBytes: {}.", sizes.join(", "));
 }
 
-fn cell(row: &Row, count: usize) -> String {
-    let found: Comparison = compare(
-        count,
-        row.caches,
-        &mut (row.ours)(count),
-        &mut (row.baseline)(count),
-    );
-    let ratio: String = match found.speedup {
-        speedup if speedup >= 0.995 => format!("{speedup:.1}x faster"),
-        speedup => format!("{:.1}x the cost", 1.0 / speedup),
+/// As in "10k, 1M".
+fn labels(sizes: &[usize], separator: &str) -> String {
+    let label = |&size: &usize| match size {
+        _ if size % 1_000_000 == 0 => format!("{}M", size / 1_000_000),
+        _ if size % 1_000 == 0 => format!("{}k", size / 1_000),
+        _ => size.to_string(),
     };
-    format!(" {:.2} / {:.2}, **{ratio}** |", found.ours, found.baseline)
+    sizes.iter().map(label).collect::<Vec<_>>().join(separator)
+}
+
+/// As in "3.1x, 3.0x faster". A loss is turned over, so that it keeps its digits.
+fn ratios(speedups: &[f64]) -> String {
+    let word = |speedup: f64| if speedup < 1.0 { "slower" } else { "faster" };
+    let ratio = |(index, &speedup): (usize, &f64)| {
+        let factor = speedup.max(1.0 / speedup);
+        match speedups.get(index + 1) {
+            Some(&next) if word(next) == word(speedup) => format!("{factor:.1}x"),
+            _ => format!("{factor:.1}x {}", word(speedup)),
+        }
+    };
+    let ratios: Vec<String> = speedups.iter().enumerate().map(ratio).collect();
+    ratios.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ratios;
+
+    #[test]
+    fn ratios_say_which_side_won() {
+        assert_eq!(ratios(&[3.12, 2.96]), "3.1x, 3.0x faster");
+        assert_eq!(ratios(&[1.2, 0.4]), "1.2x faster, 2.5x slower");
+        assert_eq!(ratios(&[]), "");
+    }
 }

@@ -1,10 +1,13 @@
 //! The whole benchmark table, with the same following written on bevy_ecs with bevy's curves.
+//!
+//! A bevy curve is sampled by a search for the distance, where our follower keeps a cursor. So
+//! these rows measure the algorithm, and say nothing about bevy_ecs against hecs.
 
 use benches::follow::{self, CURVES, ROADS, Shape, Start, Variant};
 use benches::table::{self, Row};
-use benches::{DT, Tick};
+use benches::{DT, Workload};
 use bevy_curve::{Curve, UnevenSampleAutoCurve};
-use bevy_ecs::prelude::{Component, QueryState, World};
+use bevy_ecs::prelude::{Component, World};
 use bevy_math::Vec2;
 use ecs_motion::Motion;
 
@@ -20,21 +23,21 @@ struct Follower {
 
 /// A curve whose parameter is the distance along the points.
 fn by_distance(points: Vec<[f32; 2]>) -> UnevenSampleAutoCurve<Vec2> {
-    let (mut distance, mut last): (f32, Vec2) = (0.0, points[0].into());
-    let samples = points.into_iter().map(Vec2::from).map(|point: Vec2| {
+    let (mut distance, mut last) = (0.0_f32, Vec2::from(points[0]));
+    let samples = points.into_iter().map(Vec2::from).map(|point| {
         (distance, last) = (distance + last.distance(point), point);
         (distance, point)
     });
     UnevenSampleAutoCurve::new(samples).unwrap()
 }
 
-fn on_bevy(shape: Shape, count: usize) -> Tick {
-    let (paths, starts): (Vec<Vec<[f32; 2]>>, Vec<Start>) = shape.cast(count);
+fn on_bevy(shape: Shape, count: usize) -> Workload {
+    let (paths, starts) = shape.cast(count);
     let curves: Vec<UnevenSampleAutoCurve<Vec2>> = paths.into_iter().map(by_distance).collect();
     let lengths: Vec<f32> = curves.iter().map(|curve| curve.domain().end()).collect();
-    let mut world: World = World::new();
+    let mut world = World::new();
     for Start { path, share, speed } in starts {
-        let distance: f32 = share * lengths[path];
+        let distance = share * lengths[path];
         world.spawn((
             Position(Vec2::ZERO),
             Follower {
@@ -44,8 +47,8 @@ fn on_bevy(shape: Shape, count: usize) -> Tick {
             },
         ));
     }
-    let mut query: QueryState<(&mut Position, &mut Follower)> = world.query();
-    Box::new(move || {
+    let mut query = world.query::<(&mut Position, &mut Follower)>();
+    Workload::without_world(move || {
         query
             .iter_mut(&mut world)
             .for_each(|(mut position, mut follower)| {
@@ -59,17 +62,13 @@ fn on_bevy(shape: Shape, count: usize) -> Tick {
 }
 
 fn main() {
-    let mut rows: Vec<Row> = table::rows();
-    let peers: [Row; 2] = [
-        ("roads, against bevy", ROADS),
-        ("curves, against bevy", CURVES),
-    ]
-    .map(|(name, shape)| {
-        let ours = move |count: usize| follow::ours(Motion::new(), shape, Variant::Bare, count);
-        Row::new(name, ours, "bevy", move |count: usize| {
-            on_bevy(shape, count)
-        })
-    });
-    rows.splice(2..2, peers);
+    let mut rows = table::rows();
+    for (name, shape) in [
+        ("roads: our cursor against bevy's search", ROADS),
+        ("curves: our cursor against bevy's search", CURVES),
+    ] {
+        let ours = move |count| follow::ours(Motion::new(), shape, Variant::Bare, count);
+        rows.push(Row::new(name, ours).plain(move |count| on_bevy(shape, count)));
+    }
     table::print(&rows);
 }

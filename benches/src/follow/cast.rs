@@ -1,15 +1,11 @@
-//! Looping followers on random-walk paths.
+//! The paths and the followers, the same for every side.
 
 use ecs_motion::hecs::{Component, EntityBuilder};
-use ecs_motion::{
-    Follow, Heading, Mode, Motion, Path, PathId, PathSet, Position, PreviousPosition, World,
-};
+use ecs_motion::{Position, PreviousPosition, World};
 use test_support::Dice;
 
-use crate::{DT, Tick};
-
 /// The shape of the 64 paths.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     waypoints: usize,
     shortest: f32,
@@ -44,7 +40,7 @@ pub struct Start {
 impl Shape {
     /// The paths and followers, the same for every implementation.
     pub fn cast(self, count: usize) -> (Vec<Vec<[f32; 2]>>, Vec<Start>) {
-        let mut dice: Dice = Dice::new(1);
+        let mut dice = Dice::new(1);
         let paths: Vec<Vec<[f32; 2]>> = (0..64)
             .map(|_| dice.walk(self.waypoints, self.shortest, self.longest))
             .collect();
@@ -53,7 +49,7 @@ impl Shape {
             share: dice.range(0.0, 1.0),
             speed: dice.range(30.0, 120.0),
         };
-        let starts: Vec<Start> = (0..count).map(start).collect();
+        let starts = (0..count).map(start).collect();
         (paths, starts)
     }
 }
@@ -65,7 +61,7 @@ pub enum Variant {
     Bare,
     /// A heading and a previous position.
     Extras,
-    /// An event for each waypoint.
+    /// An event for each waypoint, which the game reads.
     Waypoints,
     /// Nothing, in archetypes of 32 rows.
     Split,
@@ -74,8 +70,8 @@ pub enum Variant {
 struct Marker<const BIT: usize>;
 
 impl Variant {
-    /// Spawns follower number `index`.
-    pub fn spawn(
+    /// Spawns follower number `index`, with a heading of type `H` if it has one.
+    pub(super) fn spawn<H: Component + Default>(
         self,
         world: &mut World,
         builder: &mut EntityBuilder,
@@ -92,35 +88,8 @@ impl Variant {
         }
         mark!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
         if self == Self::Extras {
-            builder
-                .add(Heading::default())
-                .add(PreviousPosition::default());
+            builder.add(H::default()).add(PreviousPosition::default());
         }
         world.spawn(builder.build());
     }
-}
-
-/// A world of followers, and their paths.
-pub fn populate(shape: Shape, variant: Variant, count: usize) -> (World, PathSet) {
-    let (points, starts): (Vec<Vec<[f32; 2]>>, Vec<Start>) = shape.cast(count);
-    let (mut world, mut paths, mut builder): (World, PathSet, EntityBuilder) = Default::default();
-    let ids: Vec<PathId> = points
-        .into_iter()
-        .map(|path| paths.add(path).unwrap())
-        .collect();
-    for (index, start) in starts.into_iter().enumerate() {
-        let path: Path<'_> = paths.path(ids[start.path]);
-        let mut follow: Follow = Follow::new(path, start.speed)
-            .with_mode(Mode::Loop)
-            .with_waypoint_events(variant == Variant::Waypoints);
-        follow.seek(&paths, start.share * path.length());
-        variant.spawn(&mut world, &mut builder, index, follow);
-    }
-    (world, paths)
-}
-
-/// `Motion::step` on a real world.
-pub fn ours(mut motion: Motion, shape: Shape, variant: Variant, count: usize) -> Tick {
-    let (mut world, paths): (World, PathSet) = populate(shape, variant, count);
-    Box::new(move || motion.step(&mut world, &paths, DT).unwrap())
 }

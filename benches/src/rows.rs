@@ -1,0 +1,104 @@
+//! The lines of the table.
+
+use ecs_motion::Motion;
+
+use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
+use crate::follow::{CURVES, ROADS, Shape, Variant};
+use crate::queries::Query;
+use crate::swarm::{Swarm, Twist};
+use crate::table::Row;
+use crate::{Workload, city, follow, patrols, queries, rollback, swarm, waves};
+
+/// The rows that need nothing from outside the workspace.
+pub fn rows() -> Vec<Row> {
+    vec![
+        following("roads", ROADS, Bare),
+        following("roads, heading and previous", ROADS, Extras),
+        following("roads, waypoint events", ROADS, Waypoints),
+        following("roads, archetypes of 32", ROADS, Split),
+        following("roads, cold caches", ROADS, Bare).cold(),
+        Row::new("roads, one in 8 paused", follow::some_paused).base(roads),
+        Row::new("roads, a path removed", follow::after_removal).base(roads),
+        threads("roads, two threads", |motion, count| {
+            follow::ours(motion, ROADS, Bare, count)
+        }),
+        following("curves", CURVES, Bare),
+        following("curves, waypoint events", CURVES, Waypoints),
+        following("curves, archetypes of 32", CURVES, Split),
+        following("curves, cold caches", CURVES, Bare).cold(),
+        threads("curves, two threads", |motion, count| {
+            follow::ours(motion, CURVES, Bare, count)
+        }),
+        swarming("swarm", Swarm::seeking),
+        swarming("swarm, arriving", Swarm::arriving).base(twisted(Swarm::seeking, Twist::None)),
+        cliff(
+            "swarm, arriving, 16 dampings",
+            Swarm::arriving,
+            Twist::Dampings(16),
+        ),
+        cliff("swarm, 16 dampings", Swarm::seeking, Twist::Dampings(16)),
+        cliff("swarm, a damping each", Swarm::seeking, Twist::DampingEach),
+        cliff("swarm, one in 8 paused", Swarm::seeking, Twist::SomePaused),
+        cliff("swarm, instant turns", Swarm::seeking, Twist::InstantTurns),
+        cliff(
+            "swarm, 256 target entities",
+            Swarm::seeking,
+            Twist::Targets(256),
+        ),
+        cliff(
+            "swarm, a target entity each",
+            Swarm::seeking,
+            Twist::TargetEach,
+        ),
+        threads("swarm, two threads", |motion, count| {
+            swarm::ours(motion, &Swarm::seeking(count), Twist::None)
+        }),
+        Row::new("patrols", patrols::ours)
+            .plain(patrols::plain)
+            .careful(patrols::careful),
+        Row::new("waves", waves::batched)
+            .plain(waves::plain)
+            .careful(waves::careful),
+        Row::new("waves, due inside the step", waves::spread).base(waves::batched),
+        Row::new("city", |count| city::ours(city::BUSY, count)),
+        Row::new("city, cruising", |count| city::ours(city::CRUISING, count)),
+        Row::new("snapshot and restore", rollback::ours).plain(rollback::plain),
+        Row::new("nearest point", |count| {
+            queries::ours(Query::Nearest, count)
+        })
+        .plain(queries::scan),
+    ]
+}
+
+fn roads(count: usize) -> Workload {
+    follow::ours(Motion::new(), ROADS, Bare, count)
+}
+
+fn following(name: &'static str, shape: Shape, variant: Variant) -> Row {
+    Row::new(name, move |count| {
+        follow::ours(Motion::new(), shape, variant, count)
+    })
+    .plain(move |count| follow::plain(shape, variant, count))
+    .careful(move |count| follow::careful(shape, variant, count))
+}
+
+fn twisted(cast: fn(usize) -> Swarm, twist: Twist) -> impl Fn(usize) -> Workload {
+    move |count| swarm::ours(Motion::new(), &cast(count), twist)
+}
+
+fn swarming(name: &'static str, cast: fn(usize) -> Swarm) -> Row {
+    Row::new(name, twisted(cast, Twist::None))
+        .plain(move |count| swarm::plain(&cast(count)))
+        .careful(move |count| swarm::careful(&cast(count)))
+}
+
+fn cliff(name: &'static str, cast: fn(usize) -> Swarm, twist: Twist) -> Row {
+    Row::new(name, twisted(cast, twist)).base(twisted(cast, Twist::None))
+}
+
+fn threads(name: &'static str, set_up: fn(Motion, usize) -> Workload) -> Row {
+    Row::new(name, move |count| {
+        set_up(Motion::new().with_parallel(true), count)
+    })
+    .base(move |count| set_up(Motion::new(), count))
+}
