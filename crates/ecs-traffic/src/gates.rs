@@ -1,10 +1,11 @@
 //! Gates, and where they stop movers.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use path_core::{EdgeId, StateHash, StateHasher};
 
 use crate::End;
+use crate::bits::Bits;
 use crate::network::{Network, Stretch};
 use crate::trip::{Trip, Way, lanes_ahead};
 use crate::units::{FAR, Milli, NONE};
@@ -35,56 +36,111 @@ fn key(network: &Network, gate: Gate) -> Key {
     }
 }
 
-/// The gates that are closed, in order.
-#[derive(Debug, Default)]
-pub(crate) struct Gates(BTreeSet<Key>);
+/// All gates of a network, in order. A gate's number is its index.
+#[derive(Debug)]
+struct Table {
+    keys: Vec<Key>,
+    /// For each lane, and one more: the number of its first gate.
+    starts: Vec<u32>,
+}
+
+impl Table {
+    fn new(network: &Network) -> Self {
+        let edges = network.graph.edges().map(|edge| edge.id());
+        let gates = edges.flat_map(|edge| [Gate::Start(edge), Gate::End(edge)]);
+        let mut keys = Vec::from_iter(gates.map(|gate| key(network, gate)));
+        keys.sort_unstable();
+        keys.dedup();
+        let start = |lane| keys.partition_point(|key| key.0 < lane) as u32;
+        let starts = (0..=network.lanes.len() as u32).map(start).collect();
+        Self { keys, starts }
+    }
+
+    /// The number of the first gate that is not before `key`.
+    fn find(&self, key: Key) -> usize {
+        let [start, end] = [key.0, key.0 + 1].map(|lane| self.starts[lane as usize] as usize);
+        start + self.keys[start..end].partition_point(|&other| other < key)
+    }
+}
+
+/// Which gates are closed.
+#[derive(Debug)]
+pub(crate) struct Gates {
+    table: Arc<Table>,
+    /// Their numbers, and how many they are.
+    closed: Bits,
+    count: u64,
+}
 
 impl Clone for Gates {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self {
+            table: Arc::clone(&self.table),
+            closed: self.closed.clone(),
+            count: self.count,
+        }
     }
 
-    /// A set cannot be copied into old memory, so this changes only the gates that differ.
     fn clone_from(&mut self, source: &Self) {
-        if self.0 != source.0 {
-            self.0.retain(|key| source.0.contains(key));
-            self.0.extend(&source.0);
-        }
+        self.table.clone_from(&source.table);
+        self.closed.clone_from(&source.closed);
+        self.count = source.count;
     }
 }
 
 impl StateHash for Gates {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        (self.0.len() as u64).hash_state(hasher);
-        self.0.iter().for_each(|key| key.hash_state(hasher));
+        self.count.hash_state(hasher);
+        for number in self.closed.iter() {
+            self.table.keys[number].hash_state(hasher);
+        }
     }
 }
 
 impl Gates {
+    pub(crate) fn new(network: &Network) -> Self {
+        let table = Table::new(network);
+        Self {
+            closed: Bits::new(table.keys.len()),
+            table: Arc::new(table),
+            count: 0,
+        }
+    }
+
     #[track_caller]
     pub(crate) fn is_closed(&self, network: &Network, gate: Gate) -> bool {
-        self.0.contains(&key(network, gate))
+        self.closed.contains(self.table.find(key(network, gate)))
     }
 
     /// Returns the gate's lane, if this changes the gate.
     #[track_caller]
     pub(crate) fn set(&mut self, network: &Network, gate: Gate, closed: bool) -> Option<u32> {
-        let key: Key = key(network, gate);
-        let changed = match closed {
-            true => self.0.insert(key),
-            false => self.0.remove(&key),
+        let key = key(network, gate);
+        let number = self.table.find(key);
+        if self.closed.contains(number) == closed {
+            return None;
+        }
+        self.closed.flip(number);
+        self.count = if closed {
+            self.count + 1
+        } else {
+            self.count - 1
         };
-        changed.then_some(key.0)
+        Some(key.0)
     }
 
     /// The first closed gate of a lane from `from` to `to`, on a route that ends at `end`.
     #[inline]
     pub(crate) fn first(&self, lane: u32, from: Milli, to: Milli, end: Milli) -> Option<Milli> {
-        if self.0.is_empty() {
+        if self.count == 0 {
             return None;
         }
-        let key: Key = *self.0.range((lane, from, false)..).next()?;
+        let key = self.next_closed((lane, from, false))?;
         (key <= (lane, to, true) && key <= (lane, end, false)).then_some(key.1)
+    }
+
+    fn next_closed(&self, from: Key) -> Option<Key> {
+        Some(self.table.keys[self.closed.next(self.table.find(from))?])
     }
 
     /// Where a mover that is at `at` on a lane must stop, if it holds no ticket.
@@ -110,7 +166,7 @@ impl Gates {
 
     /// Whether a closed gate lies on a route between its next hold line and release line.
     pub(crate) fn bar_route(&self, network: &Network, entry: u32, trip: &Trip) -> bool {
-        if self.0.is_empty() {
+        if self.count == 0 {
             return false;
         }
         let (hold, release): (Milli, Milli) =

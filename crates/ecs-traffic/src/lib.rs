@@ -33,6 +33,7 @@
 
 mod admission;
 mod behaviour;
+mod bits;
 mod car;
 mod drive;
 mod enter;

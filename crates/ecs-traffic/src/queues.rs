@@ -255,11 +255,14 @@ impl<T: Clone> Clone for Queues<T> {
     }
 }
 
-/// The layout is left out, since it decides nothing.
-impl<T: StateHash> StateHash for Queues<T> {
-    fn hash_state(&self, hasher: &mut StateHasher) {
+impl<T: StateHash> Queues<T> {
+    /// Hashes what `view` makes of each item. The layout is left out, since it decides nothing.
+    pub(crate) fn hash_as(&self, hasher: &mut StateHasher, view: impl Fn(&T) -> T) {
         for span in &self.spans {
-            self.items[span.range()].hash_state(hasher);
+            u64::from(span.len).hash_state(hasher);
+            for item in &self.items[span.range()] {
+                view(item).hash_state(hasher);
+            }
         }
     }
 }

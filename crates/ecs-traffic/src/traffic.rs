@@ -225,7 +225,7 @@ impl Clone for Traffic {
 
 impl StateHash for Traffic {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let state = self.state.with_true_stops(&self.network);
-        (self.network.digest, &*state).hash_state(hasher);
+        self.network.digest.hash_state(hasher);
+        self.state.hash(&self.network, hasher);
     }
 }

@@ -8,7 +8,7 @@ mod trips;
 pub(crate) mod work;
 
 use hecs::Entity;
-use path_core::impl_state_hash;
+use path_core::{StateHash, StateHasher};
 
 use losses::Losses;
 pub(crate) use trips::Trips;
@@ -48,22 +48,6 @@ pub(crate) struct State {
     pub(crate) losses: Losses,
 }
 
-impl_state_hash!(State {
-    cars,
-    tickets,
-    coming,
-    seats,
-    progress,
-    trips,
-    free_slots,
-    entered,
-    gates,
-    forks,
-    regated => (),
-    any_regated => (),
-    losses => ()
-});
-
 impl State {
     pub(crate) fn new(network: &Network) -> Self {
         Self {
@@ -75,12 +59,43 @@ impl State {
             trips: Trips::default(),
             free_slots: Vec::new(),
             entered: 0,
-            gates: Gates::default(),
+            gates: Gates::new(network),
             forks: Forks::new(network),
             regated: vec![false; network.lanes.len()],
             any_regated: false,
             losses: Losses::new(network),
         }
+    }
+
+    /// Hashes it with the stops that the next step will work out.
+    pub(crate) fn hash(&self, network: &Network, hasher: &mut StateHasher) {
+        // Naming every field makes a new one an error here.
+        let Self {
+            cars,
+            tickets,
+            coming,
+            seats,
+            lefts,
+            trips,
+            free_slots,
+            entered,
+            gates,
+            forks,
+            regated: _,
+            any_regated: _,
+            losses: _,
+        } = self;
+        let stopped = |car: &Car| Car {
+            stop: self.stop_of(network, car),
+            ..*car
+        };
+        cars.hash_as(hasher, stopped);
+        tickets.hash_as(hasher, |ticket| Ticket {
+            car: stopped(&ticket.car),
+            ..*ticket
+        });
+        (coming, seats, lefts, trips).hash_state(hasher);
+        (free_slots, entered, gates, forks).hash_state(hasher);
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -3,8 +3,6 @@
 //! One gate can decide the stops of a whole lane. So a change only marks its lane, and the next
 //! step works those stops out once, however many gates have changed.
 
-use std::borrow::Cow;
-
 use super::{State, work};
 use crate::Gate;
 use crate::car::{Car, Home, Ticket};
@@ -44,20 +42,15 @@ impl State {
     }
 
     /// Where a mover must stop, even if its lane is marked.
+    #[inline]
     pub(crate) fn stop_of(&self, network: &Network, car: &Car) -> Milli {
+        if !self.any_regated {
+            return car.stop;
+        }
         let trip = self.trips.of(car.slot);
         match trip.home {
             Home::Lane(lane) => self.gates.stop_on_lane(network, lane, car.at, trip),
             Home::Junction(_) => self.gates.stop_with_ticket(network, trip),
         }
-    }
-
-    /// Itself or, while a lane is marked, a copy whose stops are up to date.
-    pub(crate) fn with_true_stops(&self, network: &Network) -> Cow<'_, Self> {
-        let mut state = Cow::Borrowed(self);
-        if self.any_regated {
-            state.to_mut().update_stops(network);
-        }
-        state
     }
 }

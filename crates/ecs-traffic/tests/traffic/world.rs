@@ -273,6 +273,24 @@ fn a_restore_keeps_the_warm_buffers() {
 }
 
 #[test]
+fn gates_are_set_hashed_and_restored_without_allocating() {
+    let mut sim = Sim::new(&chain(20, 100.0), soonest());
+    sim.spawn(&Drive::roam(sim.edge('A'), 10.0, 5.0)).unwrap();
+    let edges = Vec::from_iter(sim.traffic.graph().edges().map(|edge| edge.id()));
+    let mut saved = sim.traffic.clone();
+    let run = || {
+        for set in [Traffic::close_gate, Traffic::open_gate] {
+            for &edge in &edges {
+                set(&mut sim.traffic, Gate::End(edge));
+            }
+            saved.clone_from(&sim.traffic);
+            assert_eq!(StateHasher::hash(&saved), StateHasher::hash(&sim.traffic));
+        }
+    };
+    assert_eq!(allocations_in(run), 0);
+}
+
+#[test]
 fn a_copy_into_another_network_goes_on_as_the_original_does() {
     let (mut sim, mut other) = (busy(), Sim::new(Y, first_come()));
     other.put("AC", 80.0);
