@@ -42,4 +42,12 @@ impl Admission for Traffic {
             self.state.board(&self.network, newcomer, entity);
         }
     }
+
+    fn last_refusal(&self) -> Option<[u64; 4]> {
+        self.refused
+    }
+
+    fn still_refuses(&mut self, refusal: [u64; 4], world: &mut World, seconds: f32) -> bool {
+        self.must_wait(world, refusal, seconds)
+    }
 }

@@ -9,6 +9,7 @@ use hecs::{DynamicBundle, Entity, EntityRef, Without, World};
 use crate::mover::Phase;
 use crate::placing::{Newcomer, Refusal, Start};
 use crate::state::work;
+use crate::waiting::wait_of;
 use crate::{Drive, EnterError, Mover, Traffic};
 
 impl Traffic {
@@ -129,30 +130,37 @@ impl Traffic {
         let lane = start.lane(&self.network);
         let mut found = self.state.find_room(&self.network, drive, start, seconds);
         if let Err(refusal) = found
-            && self.is_in_doubt(world, lane, refusal)
-            && self.drop_despawned(world, lane)
+            && self.drop_obstacles(world, lane, refusal)
         {
             found = self.state.find_room(&self.network, drive, start, seconds);
         }
-        found.map_err(|refusal| refusal.error(&self.state, start))
+        found.map_err(|refusal| {
+            self.refused = Some(wait_of(&self.network, drive, start));
+            refusal.error(&self.state, start)
+        })
     }
 
-    /// Whether the game may have removed movers around a lane since they were last looked up.
-    fn is_in_doubt(&mut self, world: &World, lane: u32, refusal: Refusal) -> bool {
-        let news = self.state.losses.are_news(world, self.state.entered, lane);
-        // The count of losses can miss one, so the movers that the refusal rests on are looked up.
-        news || match refusal {
+    /// Clears a lane of the movers that the game has removed, if a refusal may rest on one.
+    /// Returns whether there were any.
+    pub(crate) fn drop_obstacles(&mut self, world: &World, lane: u32, refusal: Refusal) -> bool {
+        let in_doubt = match refusal {
             Refusal::Occupied { by, behind } => {
                 self.is_gone(world, by) || behind.is_some_and(|slot| self.is_gone(world, slot))
             }
-            Refusal::LaneFull => true,
-        }
+            Refusal::LaneFull => self.state.losses.are_news(world, self.state.entered, lane),
+        };
+        in_doubt && self.drop_despawned(world, lane)
     }
 
     fn is_gone(&self, world: &World, slot: u32) -> bool {
+        let mover = world.get::<&Mover>(self.state.entity_in(slot));
+        !self.fills(slot, mover.ok().as_deref())
+    }
+
+    /// Whether what was found on a slot's entity is still the mover of that slot.
+    pub(crate) fn fills(&self, slot: u32, found: Option<&Mover>) -> bool {
         work::note(1);
-        !(world.get::<&Mover>(self.state.entity_in(slot)))
-            .is_ok_and(|mover| (mover.network, mover.slot) == (self.network.tag(), slot))
+        found.is_some_and(|mover| (mover.network, mover.slot) == (self.network.tag(), slot))
     }
 
     /// Takes out the movers around a lane that the game has removed since the last step. Returns

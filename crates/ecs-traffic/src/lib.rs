@@ -53,6 +53,7 @@ mod tick;
 mod traffic;
 mod trip;
 mod units;
+mod waiting;
 
 pub use drive::{Drive, End};
 pub use error::{EnterError, MAX_SUB_STEPS, NetworkError, TrafficError};

@@ -15,8 +15,8 @@ use crate::{Drive, EnterError, Mover};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Start {
     leg: usize,
-    edge: EdgeId,
-    at: Milli,
+    pub(crate) edge: EdgeId,
+    pub(crate) at: Milli,
 }
 
 impl Network {
@@ -96,6 +96,15 @@ pub(crate) struct Newcomer {
     pub(crate) mover: Mover,
 }
 
+/// A newcomer's bid for a place on a lane: as far on as it can get, between two positions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bid {
+    pub(crate) lane: u32,
+    pub(crate) radius: Milli,
+    pub(crate) from: Milli,
+    pub(crate) to: Milli,
+}
+
 /// Why there is no room for a newcomer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Refusal {
@@ -154,12 +163,14 @@ impl State {
             goes_on: trip.way.end > network.lane(lane).hold,
             ..Car::default()
         };
-        car.at = car
-            .at
-            .min(car.stop)
-            .min(trip.way.end)
-            .min(network.lane(lane).hold);
-        let index: usize = self.fit_between(network, &mut car, start)?;
+        let bid = Bid {
+            lane,
+            radius: car.radius.into(),
+            from: start.at,
+            to: (car.at.min(car.stop).min(trip.way.end)).min(network.lane(lane).hold),
+        };
+        let index;
+        (car.at, index) = self.fit_between(network, bid)?;
         let piece: u32 = locate(network, &mut car, &mut trip, start.edge);
         car.speed = slower(drive.speed, network.stretch_of(piece).speed_limit);
         let mover: Mover = Mover {
@@ -182,16 +193,20 @@ impl State {
         })
     }
 
-    /// Draws a newcomer back behind its leader, at most to its start. Returns its index in the queue.
-    fn fit_between(
+    /// Draws a newcomer back behind its leader. Returns its position, and its index in the queue.
+    pub(crate) fn fit_between(
         &self,
         network: &Network,
-        car: &mut Car,
-        start: Start,
-    ) -> Result<usize, Refusal> {
-        let id: u32 = start.lane(network);
+        bid: Bid,
+    ) -> Result<(Milli, usize), Refusal> {
+        let Bid {
+            lane: id,
+            radius,
+            from,
+            to: mut at,
+        } = bid;
         let (lane, cars): (&Lane, &[Car]) = (network.lane(id), self.cars.get(id));
-        let index: usize = cars.partition_point(|other: &Car| other.at >= start.at);
+        let index: usize = cars.partition_point(|other: &Car| other.at >= from);
         let mut behind = None;
 
         // A ticket holder heeds nobody on the lane that it leaves, so it must be ahead.
@@ -199,20 +214,21 @@ impl State {
             .filter(|ticket| ticket.entry == id)
             .map(|ticket: &Ticket| &ticket.car);
         for leader in cars[..index].last().into_iter().chain(leaving.clone()) {
-            let bound = leader.tail(network.clearance) - Milli::from(car.radius);
-            if bound < start.at {
+            let bound = leader.tail(network.clearance) - radius;
+            if bound < from {
                 let by = leader.slot;
                 return Err(Refusal::Occupied { by, behind: None });
             }
-            if bound < car.at {
-                (car.at, behind) = (bound, Some(leader.slot));
+            if bound < at {
+                (at, behind) = (bound, Some(leader.slot));
             }
         }
         let coming = (self.tickets_at(lane.upstream).iter())
             .filter(|ticket| ticket.exit == id)
             .map(|ticket: &Ticket| (&ticket.car, ticket.exit_at));
         for (follower, origin) in coming.chain(cars.get(index).map(|car: &Car| (car, 0))) {
-            if follower.at - origin + Milli::from(follower.radius) > car.tail(network.clearance) {
+            if follower.at - origin + Milli::from(follower.radius) > at - radius - network.clearance
+            {
                 let by = follower.slot;
                 return Err(Refusal::Occupied { by, behind });
             }
@@ -222,7 +238,7 @@ impl State {
         if load >= lane.slots as usize {
             return Err(Refusal::LaneFull);
         }
-        Ok(index)
+        Ok((at, index))
     }
 
     pub(crate) fn board(&mut self, network: &Network, newcomer: Newcomer, entity: Entity) {

@@ -15,6 +15,7 @@ use crate::rows::{Survey, write_poses};
 use crate::state::State;
 use crate::tick::{Scratch, Tick};
 use crate::units::{Milli, slower, to_units};
+use crate::waiting::Wait;
 use crate::{
     Fork, Gate, MAX_SUB_STEPS, NetworkError, NetworkWarning, Rules, TrafficError, TrafficEvent,
 };
@@ -31,6 +32,8 @@ pub struct Traffic {
     /// The mover that an admission has let in, until its entity is known.
     pub(crate) admitted: Option<Newcomer>,
     pub(crate) behaviours: Behaviours,
+    /// The last drive that found no room.
+    pub(crate) refused: Option<Wait>,
     survey: Survey,
     events: Events,
 }
@@ -49,6 +52,7 @@ impl Traffic {
             scratch: Scratch::default(),
             admitted: None,
             behaviours: Behaviours::new(),
+            refused: None,
             survey: Survey::default(),
             events: Events::default(),
         })
@@ -89,7 +93,7 @@ impl Traffic {
         for slot in self.scratch.left.drain(..) {
             self.state.vacate(slot);
         }
-        self.state.losses.note_step(world, self.state.entered);
+        self.state.losses.note_step();
         self.events.sort();
         self.survey.fault.map_or(Ok(()), |(_, error)| Err(error))
     }
@@ -207,6 +211,7 @@ impl Clone for Traffic {
             scratch: Scratch::default(),
             admitted: None,
             behaviours: self.behaviours.clone(),
+            refused: None,
             survey: Survey::default(),
             events: self.events.clone(),
         }
@@ -215,7 +220,7 @@ impl Clone for Traffic {
     fn clone_from(&mut self, source: &Self) {
         self.network.clone_from(&source.network);
         self.state.clone_from(&source.state);
-        self.admitted = None;
+        (self.admitted, self.refused) = (None, None);
         self.events.clear();
         self.events.extend(source.events.iter());
         self.events.sort();

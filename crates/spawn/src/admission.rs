@@ -22,4 +22,17 @@ pub trait Admission {
 
     /// Gives the id of the entity that was just admitted.
     fn entered(&mut self, _entity: Entity) {}
+
+    /// A note on the draft that was just refused, for `still_refuses`.
+    #[doc(hidden)]
+    fn last_refusal(&self) -> Option<[u64; 4]> {
+        None
+    }
+
+    /// Whether that draft is certain to be refused again, with any time up to `seconds`. Its
+    /// spawner then saves setting it up. The note may be another admission's.
+    #[doc(hidden)]
+    fn still_refuses(&mut self, _refusal: [u64; 4], _world: &mut World, _seconds: f32) -> bool {
+        false
+    }
 }

@@ -18,7 +18,7 @@ use crate::{
 pub(crate) struct Site<'a, 'b> {
     pub(crate) world: &'a mut World,
     paths: &'a PathSet,
-    admission: Option<&'a mut (dyn Admission + 'b)>,
+    pub(crate) admission: Option<&'a mut (dyn Admission + 'b)>,
     stock: Stock<'a>,
     seed: u64,
     /// For the last entity that had more than its tuple. The next is mostly alike.

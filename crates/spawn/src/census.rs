@@ -71,9 +71,9 @@ impl_state_hash!(OpenWave { wave, last => last.to_bits(), witness => () });
 
 impl OpenWave {
     /// Drops its witness if that no longer counts. Returns whether it is left with one.
-    fn check_witness(&mut self, world: &World, spawner: SpawnerId) -> bool {
+    fn check_witness(&mut self, world: &mut World, spawner: SpawnerId) -> bool {
         self.witness = self.witness.filter(|&(_, entity)| {
-            (world.get::<&Spawned>(entity))
+            (world.query_one_mut::<&Spawned>(entity))
                 .is_ok_and(|tag| tag.counts && tag.spawner == spawner && tag.wave == self.wave)
         });
         self.witness.is_some()
@@ -82,7 +82,7 @@ impl OpenWave {
 
 /// Finds new witnesses for the waves whose own have gone, in one pass for all spawners, which are
 /// sorted by id. The waves left with none are cleared.
-pub(crate) fn find_witnesses(world: &World, spawners: &mut [Spawner]) {
+pub(crate) fn find_witnesses(world: &mut World, spawners: &mut [Spawner]) {
     let mut all_stand = true;
     for spawner in &mut *spawners {
         let id = spawner.id();

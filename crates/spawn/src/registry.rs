@@ -214,7 +214,9 @@ impl Registry {
         let mut site = Site::new(world, paths, admission, list, builder, self.seed);
         let mut result: Result<(), SpawnError> = Ok(());
         for spawner in &mut self.spawners {
-            result = result.and(spawner.step(&mut site, census, dt, events));
+            if let Err(error) = spawner.step(&mut site, census, dt, events) {
+                result = result.and(Err(error));
+            }
         }
         // The last two decide only between a wave's clearing and a pooled entity's reuse.
         events.sort_unstable_by_key(|event| {

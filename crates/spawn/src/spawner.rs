@@ -48,12 +48,14 @@ pub struct Spawner {
     /// The time from which that wave's start counts, unless it waits for a clear.
     since: Option<f64>,
     pub(crate) open: Vec<OpenWave>,
+    /// The admission's note on its next entity, while that waits and its values cannot change.
+    refusal: Option<[u64; 4]>,
 }
 
 // Components and initializers are the game's code, not its state.
 impl_state_hash!(Spawner {
     id, name => (), profile => &profile.waves, has_cap => (), placer, source, paused, clock, spawned,
-    wave, done, since, open,
+    wave, done, since, open, refusal => (),
 });
 
 impl Clone for Spawner {
@@ -84,6 +86,7 @@ impl Spawner {
             done: 0,
             since: Some(0.0),
             open: Vec::new(),
+            refusal: None,
         }
     }
 
@@ -115,12 +118,12 @@ impl Spawner {
 
     /// Moves or re-aims it.
     pub fn set_source(&mut self, source: Source) {
-        self.source = Some(source);
+        (self.source, self.refusal) = (Some(source), None);
     }
 
     /// Replaces its placer.
     pub fn set_placer(&mut self, placer: Placer) {
-        self.placer = Some(placer);
+        (self.placer, self.refusal) = (Some(placer), None);
     }
 
     /// Whether it is paused.
@@ -190,7 +193,13 @@ impl Spawner {
             return Ok(());
         }
         self.clock += f64::from(dt);
-        let result: Result<(), SpawnError> = self.run_waves(site, census, dt, events);
+        self.refusal = self.refusal.filter(|&refusal| {
+            (site.admission.as_mut()).is_some_and(|to| to.still_refuses(refusal, site.world, dt))
+        });
+        let result = match self.refusal {
+            Some(_) => Ok(()),
+            None => self.run_waves(site, census, dt, events),
+        };
         if let Some(wave) = self
             .profile
             .waves
@@ -284,6 +293,9 @@ impl Spawner {
                     ..self.order(index, count, self.wave, self.source.as_ref())
                 };
                 let Some(entity) = site.build(&order).map_err(|cause| self.failed(cause))? else {
+                    // An emitter may move, and the entity's values with it.
+                    let admission = site.admission.as_ref().filter(|_| emitter.is_none());
+                    self.refusal = admission.and_then(|admission| admission.last_refusal());
                     return Ok(false);
                 };
                 events.push(SpawnEvent {
@@ -332,7 +344,7 @@ impl Spawner {
                 break;
             };
             entities.push(entity);
-            self.spawned += 1;
+            (self.spawned, self.refusal) = (self.spawned + 1, None);
         }
         Ok(())
     }

@@ -52,16 +52,30 @@ fn a_refused_spawn_looks_up_only_the_mover_in_its_way() {
         })
     };
     assert_eq!(refuse(&mut world, &mut traffic), 1);
-
-    // A removal has the lane looked through once, unless a step has seen it.
     world.despawn(movers[500]).unwrap();
-    assert_eq!(
-        [(); 2].map(|()| refuse(&mut world, &mut traffic)),
-        [1000, 1]
-    );
-    world.despawn(movers[600]).unwrap();
-    traffic.step(&mut world, 0.0).unwrap();
     assert_eq!(refuse(&mut world, &mut traffic), 1);
+}
+
+#[test]
+fn a_full_lane_is_looked_through_once_for_each_step_or_removal() {
+    // The first is on a cycle. It has 1,000 slots, and one more place stays spare.
+    let links = [(0, 1, 12_024.0), (1, 0, 60.0), (2, 0, 100.0), (3, 1, 100.0)];
+    let (mut world, (mut traffic, edges)) = (World::new(), network(&links, Merge::Soonest));
+    let at = |place: u16| Drive::roam(edges[0], 0.0, 5.0).with_distance(12.0 * f32::from(place));
+    let spawn = |place| traffic.spawn(&mut world, &at(place), ()).unwrap();
+    let movers = Vec::from_iter((2..=1001).map(spawn));
+    for _ in 0..2 {
+        traffic.step(&mut world, 0.1).unwrap();
+        let lookups = [(); 3].map(|()| {
+            work::of(|| {
+                let error = traffic.spawn(&mut world, &at(1), ()).unwrap_err();
+                assert!(matches!(error, EnterError::LaneFull { .. }));
+            })
+        });
+        assert_eq!(lookups, [1000, 0, 0]);
+    }
+    world.despawn(movers[500]).unwrap();
+    assert!(traffic.spawn(&mut world, &at(1), ()).is_ok());
 }
 
 #[test]

@@ -75,7 +75,7 @@ impl State {
             tickets,
             coming,
             seats,
-            lefts,
+            progress,
             trips,
             free_slots,
             entered,
@@ -94,7 +94,7 @@ impl State {
             car: stopped(&ticket.car),
             ..*ticket
         });
-        (coming, seats, lefts, trips).hash_state(hasher);
+        (coming, seats, progress, trips).hash_state(hasher);
         (free_slots, entered, gates, forks).hash_state(hasher);
     }
 

@@ -87,7 +87,7 @@ impl Leaders {
     }
 
     /// `read` counts the tickets that the calls before have read. It starts at 0.
-    #[cold]
+    #[inline]
     fn find<'t>(
         &mut self,
         earlier: &'t [Ticket],
