@@ -56,3 +56,11 @@ pub(crate) fn numbers_mut<T: Numbers>(rows: &mut [T]) -> &mut [f32] {
     // SAFETY: as in `numbers`, and whatever is written leaves a value of `T`.
     unsafe { slice::from_raw_parts_mut(rows.as_mut_ptr().cast(), rows.len() * T::COUNT) }
 }
+
+/// Reads an index by a load of its own. The compiler would rather pull it out of a vector that
+/// holds it too, which takes several times as long.
+#[inline(always)]
+pub(crate) fn read_alone(index: &u32) -> u32 {
+    // SAFETY: a reference is valid to read.
+    unsafe { std::ptr::read_volatile(index) }
+}

@@ -3,19 +3,21 @@
 //! Noting them costs no branch. Going through them afterwards mispredicts about once for a run of
 //! rows, where a test in the kernel would do so once for each.
 
-/// A group's first row, and a bit for each of its rows that is picked.
-type Group = (u16, u16);
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u16x32};
+
+use super::lanes::width;
 
 /// Room for the groups of a run of rows, at the narrowest width.
-const GROUPS: usize = 256;
+const GROUPS: usize = 128;
 
-/// The memory for one kernel's picks.
+/// The memory for one kernel's picks: for each group, a bit for each of its rows.
 #[derive(Clone, Debug)]
-pub(crate) struct Picks([Group; GROUPS]);
+pub(crate) struct Picks([u16; GROUPS]);
 
 impl Default for Picks {
     fn default() -> Self {
-        Self([(0, 0); GROUPS])
+        Self([0; GROUPS])
     }
 }
 
@@ -23,48 +25,78 @@ impl Picks {
     /// The most rows in a run.
     pub(crate) const ROWS: usize = 4 * GROUPS;
 
+    /// With no row picked.
     #[inline(always)]
-    pub(crate) fn start(&mut self) -> Picked<'_> {
+    pub(crate) fn start<S: Simd>(&mut self) -> Picked<'_> {
+        self.0[..Self::ROWS / width::<S>()].fill(0);
         Picked {
             groups: &mut self.0,
-            count: 0,
+            width: width::<S>(),
+            any: [0; 2],
         }
     }
 }
 
 /// The rows picked so far.
 pub(crate) struct Picked<'a> {
-    groups: &'a mut [Group; GROUPS],
-    count: usize,
+    groups: &'a mut [u16; GROUPS],
+    width: usize,
+    /// Once it is closed, a bit for each group that has a picked row.
+    any: [u64; 2],
 }
 
 impl Picked<'_> {
     /// Picks the rows from `first` on whose bits are set. Call it at most once for each group.
     #[inline(always)]
     pub(crate) fn add(&mut self, first: usize, bits: u64) {
-        self.groups[self.count % GROUPS] = (first as u16, bits as u16);
-        self.count += usize::from(bits != 0);
+        self.groups[first / self.width % GROUPS] = bits as u16;
     }
 
-    /// Picks the rows after the last whole group.
+    /// Picks the rows after the last whole group, and closes.
     #[inline(always)]
-    pub(crate) fn add_rest(&mut self, rows: usize, width: usize) {
-        if rows % width != 0 {
-            self.add(rows - rows % width, (1 << (rows % width)) - 1);
+    pub(crate) fn with_rest<S: Simd>(mut self, simd: S, rows: usize) -> Self {
+        let rest = rows % self.width;
+        if rest != 0 {
+            self.add(rows - rest, (1 << rest) - 1);
         }
+        self.close(simd)
+    }
+
+    /// Makes it ready for [`for_each`](Self::for_each).
+    #[inline(always)]
+    pub(crate) fn close<S: Simd>(mut self, simd: S) -> Self {
+        let chunks = self.groups[..Picks::ROWS / self.width].chunks_exact(32);
+        for (index, chunk) in chunks.enumerate() {
+            let any = u16x32::from_slice(simd, chunk).simd_ne(0);
+            self.any[index / 2] |= any.to_bitmask() << (index % 2 * 32);
+        }
+        self
     }
 
     /// Visits them in order.
     #[inline(always)]
     pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
-        for &(first, mut bits) in &self.groups[..self.count] {
-            loop {
-                visit(usize::from(first) + bits.trailing_zeros() as usize);
-                bits &= bits - 1;
-                if bits == 0 {
-                    break;
+        for (half, any) in self.any.into_iter().enumerate() {
+            for group in bits_of(any).map(|bit| 64 * half + bit) {
+                let mut bits = self.groups[group % GROUPS];
+                loop {
+                    visit(group * self.width + bits.trailing_zeros() as usize);
+                    bits &= bits - 1;
+                    if bits == 0 {
+                        break;
+                    }
                 }
             }
         }
     }
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn bits_of(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(bit)
+    })
 }

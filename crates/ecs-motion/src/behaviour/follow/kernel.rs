@@ -3,7 +3,6 @@
 //! Each takes a run of rows, and picks those that it leaves to the scalar code. It does not change
 //! such a row's follower, but may write a position that the scalar code then replaces.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -14,7 +13,7 @@ use super::hop::Common;
 use super::state::{REVERSED, WATCHED, WAYPOINTS};
 use super::walk::report_waypoints;
 use crate::batch::lanes::{Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, splat, width};
-use crate::batch::{Picked, Picks, Run, numbers};
+use crate::batch::{Picked, Picks, Run, numbers, read_alone};
 use crate::{Follow, Heading, Position, SideOffset};
 
 /// The rows in a run. Their columns stay in the first-level cache.
@@ -143,14 +142,11 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
     // The mask stands in for a bounds check on offsets into the table's numbers.
     let mask = (common.lines.len() as u32 - 1) << 2;
     let lines = &common.lines.as_flattened()[..mask as usize + 4];
-    let mut left = picks.start();
+    let mut left = picks.start::<S>();
     for rows in groups::<S>(follows.len()) {
         let follows = &mut follows[rows.clone()];
-        // Read through this, the pieces come from memory. Otherwise the compiler pulls them out of
-        // the vectors, which is slower.
-        let again = &black_box(&*follows)[..width::<S>()];
         let [ends, directions] = Pairs::gather(simd, |row| {
-            let at = (again[row].0.piece << 2 & mask) as usize;
+            let at = (read_alone(&follows[row].0.piece) << 2 & mask) as usize;
             lines[at..at + 4].as_chunks().0[0]
         });
         let mut group = Group::load(simd, follows);
@@ -163,8 +159,7 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
         let positions = ends + directions * Pairs::both(moved);
         outputs.write(simd, rows, known, positions, directions);
     }
-    left.add_rest(follows.len(), width::<S>());
-    left
+    left.with_rest(simd, follows.len())
 }
 
 /// For runs in which many do: it takes one crossing in the lanes, and reports its waypoints. It
@@ -182,7 +177,7 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
     let (follows, mut outputs) = Outputs::<EXTRAS>::of(followers);
     let Common { stamp, dt, .. } = *common;
     let crossings = gather(simd, common, follows, gathered);
-    let (mut left, mut reporters) = (picks.start(), gathered.reporters.start());
+    let (mut left, mut reporters) = (picks.start::<S>(), gathered.reporters.start::<S>());
     for rows in groups::<S>(follows.len().min(RUN)) {
         let [start, end] = Pairs::load_four(simd, &gathered.ends[rows.clone()], 0);
         let delta = (end - start).xy();
@@ -211,14 +206,13 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
         let positions = end + directions * Pairs::both(ahead);
         outputs.write(simd, rows, known, positions, directions);
     }
-    left.add_rest(follows.len(), width::<S>());
     let marks = common.paths.pieces().marks();
-    reporters.for_each(|row| {
+    reporters.close(simd).for_each(|row| {
         let (state, time) = (&follows[row].0, gathered.times[row % RUN]);
         let report = |kind| run.report(row, time, kind);
         report_waypoints(marks[state.piece as usize], state.has(REVERSED), report);
     });
-    (left, crossings)
+    (left.with_rest(simd, follows.len()), crossings)
 }
 
 /// Fetches the ends of each follower's piece after the step, and counts those that cross. It has

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::Aiming;
 use super::component::{ENTITY, FLEE, FURTHEST, INSIDE, NEAREST, PAUSED};
-use crate::batch::lanes::{Floats, Xy, groups, has, width};
+use crate::batch::lanes::{Floats, Xy, groups, has};
 use crate::batch::{Picked, Picks};
 use crate::behaviour::move2d::{Factors, Powers};
 
@@ -20,7 +20,7 @@ pub(super) fn aim<'a, S: Simd>(
     _powers: &mut Powers,
     picks: &'a mut Picks,
 ) -> Picked<'a> {
-    let (goals, mut left) = (&*aiming.goals, picks.start());
+    let (goals, mut left) = (&*aiming.goals, picks.start::<S>());
     let positions = &aiming.positions[..goals.len()];
     let (mut steerings, mut directions) = (
         aiming.steerings.as_deref_mut(),
@@ -48,6 +48,5 @@ pub(super) fn aim<'a, S: Simd>(
             aim.store_where(aims, &mut directions[rows]);
         }
     }
-    left.add_rest(goals.len(), width::<S>());
-    left
+    left.with_rest(simd, goals.len())
 }

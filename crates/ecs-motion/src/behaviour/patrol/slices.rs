@@ -6,7 +6,7 @@ use hecs::Entity;
 use super::block::Sweep;
 use super::corridor::{Corridor, Corridors, Course};
 use super::obstacles::Obstacles;
-use crate::batch::{Batch, Column, Run, cell};
+use crate::batch::{Batch, Column, Run, bits_of, cell};
 use crate::{Block, Heading, MotionError, Patrol, Position, PreviousPosition};
 
 /// How many patrols of each table are looked at to size a grid's cells.
@@ -181,13 +181,4 @@ fn half_of(patrol: &Patrol, blocks: Option<&[Block]>, row: usize) -> Vec2 {
         Some(blocks) if patrol.half == Vec2::ZERO => blocks[row].half,
         _ => patrol.half,
     }
-}
-
-#[inline(always)]
-fn bits_of(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(bit)
-    })
 }

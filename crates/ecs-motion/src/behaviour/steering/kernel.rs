@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::component::{HALF_TURN_SINE, INSTANT, PAUSED, SMALL_TURN, rotated, series};
-use crate::batch::lanes::{Xy, groups, has, is_negative, splat, width};
+use crate::batch::lanes::{Xy, groups, has, is_negative, splat};
 use crate::batch::{Picked, Picks};
 use crate::{Heading, Steering};
 
@@ -19,7 +19,7 @@ pub(super) fn turn<'a, S: Simd>(
     dt: f32,
     picks: &'a mut Picks,
 ) -> Picked<'a> {
-    let (headings, mut left) = (&mut headings[..steerings.len()], picks.start());
+    let (headings, mut left) = (&mut headings[..steerings.len()], picks.start::<S>());
     for rows in groups::<S>(steerings.len()) {
         let [to, Xy(rate, flags)] = Xy::load_four(simd, &steerings[rows.clone()], 0);
         let from = Xy::load(simd, &headings[rows.clone()]);
@@ -45,6 +45,5 @@ pub(super) fn turn<'a, S: Simd>(
         }
         heading.pairs().store(&mut headings[rows]);
     }
-    left.add_rest(steerings.len(), width::<S>());
-    left
+    left.with_rest(simd, steerings.len())
 }
