@@ -62,7 +62,7 @@ pub use world::{Column, ColumnMut, Motion, Rows, Schema, Snapshot, SnapshotError
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::Events;
-    pub use crate::behaviour::{Entry, Fit, declare_traffic, scaled, sieve_bit};
+    pub use crate::behaviour::{Entry, Fit, declare_traffic, may_have, scaled, sieve_bits};
     pub use crate::check::{finite, finite_point, not_negative, try_unit};
     pub use crate::components::heading_from_unit;
     pub use crate::error::{check_dt, name_of};

@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::fmt;
 
 use ecs_motion::hecs::{Component, EntityBuilder};
-use ecs_motion::internal::{Entry, Fit, heading_from_unit, name_of, sieve_bit};
+use ecs_motion::internal::{Entry, Fit, heading_from_unit, may_have, name_of, sieve_bits};
 use ecs_motion::{Behaviours, Direction, Heading, Move2D, Position, Steering, Vec2};
 
 use crate::InitError;
@@ -62,7 +62,7 @@ impl<'a> Draft<'a> {
 
     #[inline(always)]
     fn may_have<T: Component>(&self) -> Option<()> {
-        (self.sieve & sieve_bit(TypeId::of::<T>()) != 0).then_some(())
+        may_have(self.sieve, TypeId::of::<T>()).then_some(())
     }
 
     /// Its component of this type, if it has one.
@@ -106,7 +106,7 @@ impl<'a> Draft<'a> {
                 self.added.add(component);
                 self.has_added = true;
                 self.behaviours |= self.list.bit_of(TypeId::of::<T>());
-                self.sieve |= sieve_bit(TypeId::of::<T>());
+                self.sieve |= sieve_bits(TypeId::of::<T>());
             }
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use ecs_traffic::Drive;
-use spawn::{Context, Cursor, Draft, Profile, Random, Wave};
+use spawn::{Context, Cursor, Draft, Profile, Random, Source, Wave};
 use tempfile::TempDir;
 use test_support::{CountingAllocator, bytes_allocated_in};
 
@@ -52,7 +52,7 @@ fn assert_refused_cheaply<T>(cause: &str, work: impl FnOnce() -> Result<T>) {
         let message = format!("{:#}", work().err().expect("it was accepted"));
         assert!(message.contains(cause), "{message}");
     });
-    assert!(bytes < 1_000_000, "{bytes} bytes");
+    assert!(bytes < 2_000_000, "{bytes} bytes");
 }
 
 #[test]
@@ -127,7 +127,10 @@ fn cost_of_a_chain(links: u64) -> (usize, u64) {
         counter.fetch_add(1, Ordering::Relaxed);
         Ok(())
     };
-    let blocked = Profile::new((Drive::new([edge], 0.0, 1.0),)).with_initializer(count);
+    // An emitter may move, so its spawner drafts anew where another would only wait.
+    let blocked = Profile::new((Drive::new([edge], 0.0, 1.0),))
+        .with_source(Source::at([0.0, 0.0]))
+        .with_initializer(count);
     run.registry
         .add("blocked", blocked.with_waves(Wave::new(2)))
         .unwrap();

@@ -1,11 +1,11 @@
 //! A group of rows in vector lanes, and the shuffles that move them there and back.
 //!
-//! A group is as wide as the processor's vectors: 4, 8 or 16 rows, with row `i` in lane `i`. On
-//! the way it passes through [`Pairs`], in which each row has two lanes side by side.
+//! A group is as wide as the processor's vectors: 4, 8 or 16 rows, each in a lane. On the way it
+//! passes through [`Pairs`], in which each row has two lanes side by side.
 //!
 //! On AVX2, a shuffle that crosses the halves of a vector costs three times as much as one that
-//! does not. So there, rows 0 to 3 are loaded into the low halves and rows 4 to 7 into the high
-//! halves, and every shuffle keeps to its half.
+//! does not. So there, the even rows go into the low halves and the odd rows into the high halves,
+//! as rows of four numbers load by themselves, and nearly every shuffle keeps to its half.
 
 use std::ops::{Add, Mul, Range, Sub};
 
@@ -36,6 +36,34 @@ pub(crate) fn groups<S: Simd>(rows: usize) -> impl Iterator<Item = Range<usize>>
     (0..rows / width::<S>()).map(|group| group * width::<S>()..(group + 1) * width::<S>())
 }
 
+/// Which of a group's rows a lane holds.
+#[inline(always)]
+pub(crate) const fn row_in(lane: usize, width: usize) -> usize {
+    if cfg!(target_arch = "x86_64") && width == 8 {
+        lane % 4 * 2 + lane / 4
+    } else {
+        lane
+    }
+}
+
+/// Where a row is in a column that whole vectors of lanes were stored to.
+#[inline(always)]
+pub(crate) const fn lane_of<S: Simd>(row: usize) -> usize {
+    if in_halves::<S>() {
+        row / 8 * 8 + row % 2 * 4 + row % 8 / 2
+    } else {
+        row
+    }
+}
+
+/// From a group of rows that are one number each.
+#[inline(always)]
+pub(crate) fn load_one<S: Simd, T: Numbers>(simd: S, rows: &[T]) -> Floats<S> {
+    const { assert!(T::COUNT == 1) };
+    let numbers = &numbers(rows)[..width::<S>()];
+    Floats::<S>::from_fn(simd, |lane| numbers[row_in(lane, width::<S>())])
+}
+
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, number: f32) -> Floats<S> {
     Floats::<S>::splat(simd, number)
@@ -52,6 +80,11 @@ pub(crate) fn is_negative<S: Simd>(bits: Bits<S>) -> Mask<S> {
 pub(crate) fn has<S: Simd>(bits: Bits<S>, flags: u32) -> Mask<S> {
     (bits & flags).simd_ne(0)
 }
+
+/// Keeps the compiler from turning a branch into work for every group.
+#[cold]
+#[inline(always)]
+pub(crate) fn seldom() {}
 
 macro_rules! shuffle {
     ($(#[$doc:meta])* $name:ident, |$a:ident, $b:ident| $avx2:expr, $portable:expr) => {
@@ -125,53 +158,33 @@ shuffle!(
     doubles::<S>(a).zip_high(doubles::<S>(b)).bitcast()
 );
 
-/// Which four numbers in memory go into a block of four lanes, when a group fills `count` vectors.
-#[inline(always)]
-const fn quad_in<S: Simd>(vector: usize, block: usize, count: usize) -> usize {
-    if in_halves::<S>() {
-        vector + block * count
-    } else {
-        vector * (width::<S>() / 4) + block
-    }
-}
+shuffle!(
+    /// Takes `a`'s pairs from the order of their rows to that of their lanes, or back.
+    reorder_pairs, |a, _b| _mm256_castpd_ps(_mm256_permute4x64_pd::<0xd8>(_mm256_castps_pd(a))), a
+);
 
-/// One of the `count` vectors that a group fills.
+/// One of the four vectors that a group fills with four numbers of each row.
 #[inline(always)]
-fn gather<S: Simd>(
-    simd: S,
-    vector: usize,
-    count: usize,
-    quad: &impl Fn(usize) -> [f32; 4],
-) -> Floats<S> {
-    let mut lanes = [[0.0; 4]; WIDEST / 4];
-    for (block, lanes) in lanes[..width::<S>() / 4].iter_mut().enumerate() {
-        *lanes = quad(quad_in::<S>(vector, block, count));
+fn gather<S: Simd>(simd: S, vector: usize, of_row: &impl Fn(usize) -> [f32; 4]) -> Floats<S> {
+    let (mut lanes, blocks) = ([[0.0; 4]; WIDEST / 4], width::<S>() / 4);
+    for (block, lanes) in lanes[..blocks].iter_mut().enumerate() {
+        *lanes = of_row(vector * blocks + block);
     }
     Floats::<S>::from_slice(simd, &lanes.as_flattened()[..width::<S>()])
 }
 
-/// One of the `count` vectors that a group's numbers fill.
+/// One of the vectors that a group's numbers fill.
 #[inline(always)]
-fn load<S: Simd>(simd: S, numbers: &[f32], vector: usize, count: usize) -> Floats<S> {
-    if in_halves::<S>() {
-        gather(simd, vector, count, &|quad| numbers.as_chunks().0[quad])
-    } else {
-        Floats::<S>::from_slice(simd, &numbers[vector * width::<S>()..][..width::<S>()])
-    }
+fn load<S: Simd>(simd: S, numbers: &[f32], vector: usize) -> Floats<S> {
+    Floats::<S>::from_slice(simd, &numbers[vector * width::<S>()..][..width::<S>()])
 }
 
 #[inline(always)]
-fn store<S: Simd>(lanes: Floats<S>, numbers: &mut [f32], vector: usize, count: usize) {
-    if in_halves::<S>() {
-        for (block, &quad) in lanes.as_slice().as_chunks::<4>().0.iter().enumerate() {
-            numbers.as_chunks_mut().0[quad_in::<S>(vector, block, count)] = quad;
-        }
-    } else {
-        lanes.store_slice(&mut numbers[vector * width::<S>()..][..width::<S>()]);
-    }
+fn store<S: Simd>(lanes: Floats<S>, numbers: &mut [f32], vector: usize) {
+    lanes.store_slice(&mut numbers[vector * width::<S>()..][..width::<S>()]);
 }
 
-/// Two numbers for each row, side by side as they are in memory.
+/// Two numbers for each row, side by side.
 #[derive(Clone, Copy)]
 pub(crate) struct Pairs<S: Simd>(Floats<S>, Floats<S>);
 
@@ -181,14 +194,21 @@ impl<S: Simd> Pairs<S> {
     pub(crate) fn load<T: Numbers>(simd: S, rows: &[T]) -> Self {
         const { assert!(T::COUNT == 2) };
         let numbers = numbers(rows);
-        Self(load(simd, numbers, 0, 2), load(simd, numbers, 1, 2))
+        Self(load(simd, numbers, 0), load(simd, numbers, 1)).reordered()
     }
 
     #[inline(always)]
     pub(crate) fn store<T: Numbers>(self, rows: &mut [T]) {
         const { assert!(T::COUNT == 2) };
-        store::<S>(self.0, numbers_mut(rows), 0, 2);
-        store::<S>(self.1, numbers_mut(rows), 1, 2);
+        let Self(first, second) = self.reordered();
+        store::<S>(first, numbers_mut(rows), 0);
+        store::<S>(second, numbers_mut(rows), 1);
+    }
+
+    #[inline(always)]
+    fn reordered(self) -> Self {
+        let Self(a, b) = self;
+        Self(reorder_pairs::<S>(a, a), reorder_pairs::<S>(b, b))
     }
 
     /// Four numbers of each row, from number `first` on: the front two, and the back two.
@@ -196,8 +216,8 @@ impl<S: Simd> Pairs<S> {
     pub(crate) fn load_four<T: Numbers>(simd: S, rows: &[T], first: usize) -> [Self; 2] {
         let all = numbers(rows);
         if T::COUNT == 4 {
-            let (a, b) = (load(simd, all, 0, 4), load(simd, all, 1, 4));
-            return Self::split([a, b, load(simd, all, 2, 4), load(simd, all, 3, 4)]);
+            let (a, b) = (load(simd, all, 0), load(simd, all, 1));
+            return Self::split([a, b, load(simd, all, 2), load(simd, all, 3)]);
         }
         Self::gather(simd, |row| all[row * T::COUNT + first..].as_chunks().0[0])
     }
@@ -205,8 +225,8 @@ impl<S: Simd> Pairs<S> {
     /// As [`load_four`](Self::load_four), from wherever each row's numbers are.
     #[inline(always)]
     pub(crate) fn gather(simd: S, of_row: impl Fn(usize) -> [f32; 4]) -> [Self; 2] {
-        let (a, b) = (gather(simd, 0, 4, &of_row), gather(simd, 1, 4, &of_row));
-        let (c, d) = (gather(simd, 2, 4, &of_row), gather(simd, 3, 4, &of_row));
+        let (a, b) = (gather(simd, 0, &of_row), gather(simd, 1, &of_row));
+        let (c, d) = (gather(simd, 2, &of_row), gather(simd, 3, &of_row));
         Self::split([a, b, c, d])
     }
 
@@ -223,10 +243,10 @@ impl<S: Simd> Pairs<S> {
     pub(crate) fn store_four<T: Numbers>([front, back]: [Self; 2], rows: &mut [T]) {
         const { assert!(T::COUNT == 4) };
         let all = numbers_mut(rows);
-        store::<S>(zip_low_pairs::<S>(front.0, back.0), all, 0, 4);
-        store::<S>(zip_high_pairs::<S>(front.0, back.0), all, 1, 4);
-        store::<S>(zip_low_pairs::<S>(front.1, back.1), all, 2, 4);
-        store::<S>(zip_high_pairs::<S>(front.1, back.1), all, 3, 4);
+        store::<S>(zip_low_pairs::<S>(front.0, back.0), all, 0);
+        store::<S>(zip_high_pairs::<S>(front.0, back.0), all, 1);
+        store::<S>(zip_low_pairs::<S>(front.1, back.1), all, 2);
+        store::<S>(zip_high_pairs::<S>(front.1, back.1), all, 3);
     }
 
     /// Into two numbers of each of a group of longer rows, from number `first` on.
@@ -236,7 +256,12 @@ impl<S: Simd> Pairs<S> {
         for (vector, lanes) in [self.0, self.1].into_iter().enumerate() {
             // As whole words, or the compiler stores the two apart.
             for (index, pair) in doubles::<S>(lanes).as_slice().iter().enumerate() {
-                let row = 2 * quad_in::<S>(vector, index / 2, 2) + index % 2;
+                let lane = if in_halves::<S>() {
+                    index / 2 * 4 + index % 2 + 2 * vector
+                } else {
+                    vector * width::<S>() / 2 + index
+                };
+                let row = row_in(lane, width::<S>());
                 bytemuck::cast_slice_mut(&mut all[row * T::COUNT + first..][..2])
                     .copy_from_slice(&pair.to_ne_bytes());
             }
@@ -249,16 +274,18 @@ impl<S: Simd> Pairs<S> {
         if lanes.all_true() {
             self.store(rows);
         } else {
+            seldom();
             Self::load(self.0.token(), rows)
                 .or_where(lanes, self)
                 .store(rows);
         }
     }
 
-    /// Into the first two numbers of each of a group of longer rows, in these lanes only.
+    /// As [`store_in`](Self::store_in) from number 0 on, in these lanes only.
     #[inline(always)]
     pub(crate) fn store_in_where<T: Numbers>(mut self, lanes: Mask<S>, rows: &mut [T]) {
         if !lanes.all_true() {
+            seldom();
             self = Self::load_four(self.0.token(), rows, 0)[0].or_where(lanes, self);
         }
         self.store_in(rows, 0);

@@ -4,6 +4,7 @@ mod columns;
 mod events;
 pub(crate) mod lanes;
 mod numbers;
+mod passes;
 mod picked;
 mod threads;
 
@@ -11,7 +12,10 @@ use fearless_simd::Level;
 
 pub(crate) use columns::{Column, cell, columns};
 pub use events::Events;
-pub(crate) use numbers::{Numbers, made_of_numbers, numbers, numbers_mut, read_alone, size_of_field};
+pub(crate) use numbers::{
+    Numbers, made_of_numbers, numbers, numbers_mut, read_alone, size_of_field,
+};
+pub(crate) use passes::{Unscaled, in_two_passes};
 pub(crate) use picked::{Picked, Picks, bits_of};
 pub(crate) use threads::{Cuts, Run, Workers};
 

@@ -3,15 +3,17 @@
 //! Noting them costs no branch. Going through them afterwards mispredicts about once for a run of
 //! rows, where a test in the kernel would do so once for each.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u16x32};
 
-use super::lanes::width;
+use super::lanes::{row_in, width};
 
 /// Room for the groups of a run of rows, at the narrowest width.
 const GROUPS: usize = 128;
 
-/// The memory for one kernel's picks: for each group, a bit for each of its rows.
+/// The memory for one kernel's picks: for each group, a bit for each of its lanes.
 #[derive(Clone, Debug)]
 pub(crate) struct Picks([u16; GROUPS]);
 
@@ -33,6 +35,7 @@ impl Picks {
             groups: &mut self.0,
             width: width::<S>(),
             any: [0; 2],
+            rest: 0..0,
         }
     }
 }
@@ -43,10 +46,11 @@ pub(crate) struct Picked<'a> {
     width: usize,
     /// Once it is closed, a bit for each group that has a picked row.
     any: [u64; 2],
+    rest: Range<usize>,
 }
 
 impl Picked<'_> {
-    /// Picks the rows from `first` on whose bits are set. Call it at most once for each group.
+    /// Picks the lanes whose bits are set, of the group that starts at row `first`.
     #[inline(always)]
     pub(crate) fn add(&mut self, first: usize, bits: u64) {
         self.groups[first / self.width % GROUPS] = bits as u16;
@@ -55,10 +59,7 @@ impl Picked<'_> {
     /// Picks the rows after the last whole group, and closes.
     #[inline(always)]
     pub(crate) fn with_rest<S: Simd>(mut self, simd: S, rows: usize) -> Self {
-        let rest = rows % self.width;
-        if rest != 0 {
-            self.add(rows - rest, (1 << rest) - 1);
-        }
+        self.rest = rows - rows % self.width..rows;
         self.close(simd)
     }
 
@@ -73,21 +74,16 @@ impl Picked<'_> {
         self
     }
 
-    /// Visits them in order.
+    /// Visits the rows.
     #[inline(always)]
     pub(crate) fn for_each(&self, mut visit: impl FnMut(usize)) {
         for (half, any) in self.any.into_iter().enumerate() {
             for group in bits_of(any).map(|bit| 64 * half + bit) {
-                let mut bits = self.groups[group % GROUPS];
-                loop {
-                    visit(group * self.width + bits.trailing_zeros() as usize);
-                    bits &= bits - 1;
-                    if bits == 0 {
-                        break;
-                    }
-                }
+                let lanes = bits_of(self.groups[group % GROUPS].into());
+                lanes.for_each(|lane| visit(group * self.width + row_in(lane, self.width)));
             }
         }
+        self.rest.clone().for_each(visit);
     }
 }
 

@@ -62,7 +62,7 @@ impl<Scratch: Default + Send> Workers<Scratch> {
         &mut self,
         batch: &mut Batch,
         cuts: Cuts,
-        mut columns: C,
+        columns: &mut C,
         work: impl Fn(&mut C, &mut Scratch, &mut Run<'_>) + Sync,
     ) {
         let (rows, mut run) = (cuts.rows - cuts.lead, batch.run());
@@ -71,7 +71,13 @@ impl<Scratch: Default + Send> Workers<Scratch> {
         }
         #[cfg(feature = "parallel")]
         if batch.parallel && rows >= parallel::FROM_ROWS {
-            return parallel::run(&mut self.chunks, batch, cuts, columns, &work);
+            return parallel::run(
+                &mut self.chunks,
+                batch,
+                cuts,
+                columns.take_front(rows),
+                &work,
+            );
         }
         let run = Run::new(batch.level, cuts.lead, &mut batch.reported);
         in_runs(run, rows, cuts.each, columns, &mut self.main, &work);
@@ -83,7 +89,7 @@ fn in_runs<C: Column, Scratch>(
     mut run: Run<'_>,
     mut rows: usize,
     each: usize,
-    mut columns: C,
+    columns: &mut C,
     scratch: &mut Scratch,
     work: &impl Fn(&mut C, &mut Scratch, &mut Run<'_>),
 ) {
@@ -91,7 +97,7 @@ fn in_runs<C: Column, Scratch>(
         work(&mut columns.take_front(each), scratch, &mut run);
         (rows, run.first) = (rows - each, run.first + each);
     }
-    work(&mut columns, scratch, &mut run);
+    work(columns, scratch, &mut run);
 }
 
 #[cfg(feature = "parallel")]
@@ -134,7 +140,7 @@ mod parallel {
     ) {
         if let [(scratch, reported)] = chunks {
             let run = Run::new(level, rows.start, reported);
-            return in_runs(run, rows.len(), each, back, scratch, work);
+            return in_runs(run, rows.len(), each, &mut back, scratch, work);
         }
         let (first, second) = chunks.split_at_mut(chunks.len() / 2);
         let front = back.take_front(first.len() * CHUNK);

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use hecs::Entity;
 
 use super::Behaviours;
+use super::follow::EXTRAS;
 use crate::MotionError;
 
 /// What was found for one set of types, under one list. It is worked out again only for other types.
@@ -15,10 +16,12 @@ pub struct Fit {
     fingerprint: u64,
     /// A bit for each of the list's behaviours that is among the types.
     pub behaviours: u64,
-    /// The [`sieve_bit`] of each type. It spares most lookups of a type that is not there.
+    /// The [`sieve_bits`] of each type. It spares most lookups of a type that is not there.
     pub sieve: u64,
     /// Whether one lacks what it needs, or two conflict.
     pub faulty: bool,
+    /// Whether it is sound, and has nothing optional that a follower's step would take.
+    pub(crate) bare: bool,
 }
 
 impl Fit {
@@ -57,22 +60,30 @@ impl Fit {
         fingerprint: u64,
         types: &impl Fn() -> I,
     ) -> Self {
-        let sieve = types().fold(0, |sieve, id| sieve | sieve_bit(id));
-        let has = |id| sieve & sieve_bit(id) != 0 && types().any(|own| own == id);
+        let sieve = types().fold(0, |sieve, id| sieve | sieve_bits(id));
+        let has = |id| may_have(sieve, id) && types().any(|own| own == id);
         let bits = list.entries().zip(0..);
+        let faulty = list.check(Entity::DANGLING, has).is_err();
         Self {
             fingerprint,
             behaviours: bits.fold(0, |set, (entry, bit)| set | u64::from(has(entry.id)) << bit),
             sieve,
-            faulty: list.check(Entity::DANGLING, has).is_err(),
+            faulty,
+            bare: !faulty && !EXTRAS.into_iter().any(has),
         }
     }
 }
 
-/// One of 64 bits, picked by a type.
+/// Two of 64 bits, picked by a type.
 #[inline(always)]
-pub fn sieve_bit(id: TypeId) -> u64 {
-    1 << (number_of(id) % 64)
+pub fn sieve_bits(id: TypeId) -> u64 {
+    1 << (number_of(id) % 64) | 1 << (number_of(id) / 64 % 64)
+}
+
+/// Whether a type may be among those whose bits a sieve has.
+#[inline(always)]
+pub fn may_have(sieve: u64, id: TypeId) -> bool {
+    sieve_bits(id) & !sieve == 0
 }
 
 /// A type's id is a good hash already.

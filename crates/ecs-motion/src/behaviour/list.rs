@@ -29,6 +29,9 @@ static BUILT_IN: LazyLock<Arc<[Entry]>> = LazyLock::new(|| {
     ])
 });
 
+/// The bit of [`Follow`] in a set of any list's behaviours.
+pub(crate) const FOLLOW: u64 = 1;
+
 /// The behaviours of `ecs-traffic`, which depends on this crate. Every list has them, so that a
 /// game that makes no list still has its movers known.
 static TRAFFIC: OnceLock<[Entry; 2]> = OnceLock::new();

@@ -22,7 +22,8 @@ use path_core::{PathSet, StateHash};
 pub use description::{Description, System};
 pub use entry::Entry;
 pub(crate) use entry::Runner;
-pub use fit::{Fit, sieve_bit};
+pub use fit::{Fit, may_have, sieve_bits};
+pub(crate) use list::FOLLOW;
 pub use list::{Behaviours, declare_traffic};
 pub use step::Step;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use hecs::{Component, Entity, World};
 
 use super::{Rows, Table};
-use crate::behaviour::Fit;
+use crate::behaviour::{FOLLOW, Fit};
 use crate::{Behaviours, MotionError};
 
 /// What was found for each archetype, in the world's order.
@@ -14,6 +14,8 @@ pub(super) struct Archetypes {
     fits: Vec<Fit>,
     /// The behaviours that some entity has, so that the others cost nothing.
     pub(super) present: u64,
+    /// The rows and the archetypes of followers, if all are bare.
+    pub(super) bare_followers: Option<[usize; 2]>,
 }
 
 impl Archetypes {
@@ -22,20 +24,31 @@ impl Archetypes {
         if self.fits.len() < world.archetypes().len() {
             self.fits.resize(world.archetypes().len(), Fit::default());
         }
-        self.present = 0;
+        let (mut present, mut rows, mut archetypes, mut all_bare) = (0, 0, 0, true);
         let mut least: Option<(Entity, Table<'_>)> = None;
         let all = Table::with_empty(world).zip(&mut self.fits);
         for (table, fit) in all.filter(|(table, _)| table.len() > 0) {
             fit.update(list, &|| table.archetype().component_types());
-            self.present |= fit.behaviours;
+            present |= fit.behaviours;
+            if fit.behaviours & FOLLOW != 0 {
+                (rows, archetypes) = (rows + table.len(), archetypes + 1);
+                all_bare &= fit.bare;
+            }
             if fit.faulty {
                 let entities = (0..table.len()).map(|row| (table.entity(row), table));
                 least = entities.chain(least).min_by_key(|&(entity, _)| entity);
             }
         }
+        (self.present, self.bare_followers) = (present, all_bare.then_some([rows, archetypes]));
         least.map_or(Ok(()), |(entity, table)| {
             list.check(entity, |id| table.archetype().has_dynamic(id))
         })
+    }
+
+    /// The archetypes that have followers.
+    pub(super) fn followers<'a>(&'a self, world: &'a World) -> impl Iterator<Item = Table<'a>> {
+        let all = Table::with_empty(world).zip(&self.fits);
+        all.filter_map(|(table, fit)| (fit.behaviours & FOLLOW != 0).then_some(table))
     }
 
     pub(super) fn tables<'a>(&'a self, world: &'a World) -> Tables<'a> {

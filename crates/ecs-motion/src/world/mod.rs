@@ -5,6 +5,7 @@ mod hand_over;
 mod motion;
 mod rollback;
 mod rows;
+mod scattered;
 mod table;
 
 pub use archetypes::Tables;

@@ -6,8 +6,9 @@ use path_core::PathSet;
 use super::Rows;
 use super::archetypes::Archetypes;
 use super::hand_over::hand_over;
+use super::scattered::Scattered;
 use crate::batch::{Batch, Events};
-use crate::behaviour::{Fit, Runner};
+use crate::behaviour::{FOLLOW, Fit, Runner};
 use crate::error::check_dt;
 use crate::time::time_in_step;
 use crate::{Behaviours, Event, EventKind, MotionError, Step, System};
@@ -22,6 +23,7 @@ pub struct Motion {
     /// In the order of a step.
     turns: Vec<Turn>,
     archetypes: Archetypes,
+    scattered: Scattered,
     /// For the entity that last caught up. The next one is mostly alike.
     newcomer: Fit,
     batch: Batch,
@@ -61,6 +63,7 @@ impl Motion {
             behaviours,
             turns,
             archetypes: Archetypes::default(),
+            scattered: Scattered::default(),
             newcomer: Fit::default(),
             batch,
             events: Events::default(),
@@ -118,7 +121,7 @@ impl Motion {
     fn run_stages(
         &mut self,
         only: Option<System>,
-        world: &World,
+        world: &mut World,
         paths: &PathSet,
         dt: f32,
     ) -> Result<(), MotionError> {
@@ -130,9 +133,20 @@ impl Motion {
         for turn in self.turns.iter_mut().filter(is_due) {
             turn.runner.prepare(tables, dt);
         }
-        let mut step = start(&mut self.batch, world, paths, dt);
         for Turn { bit, runner, .. } in self.turns.iter_mut().filter(is_due) {
-            for rows in tables.sound(|fit| fit.behaviours & *bit != 0) {
+            if *bit == FOLLOW
+                && self
+                    .scattered
+                    .step(&self.archetypes, world, paths, dt, &mut self.events)
+            {
+                continue;
+            }
+            let mut step = start(&mut self.batch, world, paths, dt);
+            for rows in self
+                .archetypes
+                .tables(world)
+                .sound(|fit| fit.behaviours & *bit != 0)
+            {
                 runner.step(rows, &mut step);
                 collect(&mut self.events, &mut step, rows, |time| time);
             }

@@ -7,7 +7,7 @@ use std::{fmt, slice};
 use hecs::{ArchetypeColumn, ArchetypeColumnMut, Component, Entity, EntityRef, Ref, RefMut};
 
 use super::Table;
-use crate::behaviour::{Fit, sieve_bit};
+use crate::behaviour::{Fit, may_have};
 use crate::error::name_of;
 use crate::{Heading, Steering};
 
@@ -64,7 +64,7 @@ impl<'a> Rows<'a> {
 
     #[inline(always)]
     fn may_have<T: Component>(self) -> bool {
-        self.sieve & sieve_bit(TypeId::of::<T>()) != 0
+        may_have(self.sieve, TypeId::of::<T>())
     }
 
     /// Whether they have this component.

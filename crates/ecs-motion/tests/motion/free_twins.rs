@@ -47,7 +47,10 @@ fn the_kernels_match_their_scalar_twins_bit_for_bit() {
         let (mut dice, mut world) = (Dice::new(8), World::new());
         let mut twins = Vec::new();
         for i in 0..1300 {
-            let ship = ship(&mut dice, if i < 400 { 0.0 } else { 0.2 });
+            let mut ship = ship(&mut dice, if i < 400 { 0.0 } else { 0.2 });
+            if i > 900 && !ship.5.is_paused() {
+                ship.5 = Goal::arrive(ship.5.point(), [0.0, 2.0, 9.0, 30.0][dice.below(4)]);
+            }
             let e = world.spawn(ship);
             let inherited = (i % 3 == 0).then_some(InheritedVelocity(dice.point(3.0).into()));
             match inherited {

@@ -129,3 +129,45 @@ fn a_goal_that_could_turn_nothing_is_an_error() {
     let error = rig.motion.step(&mut rig.world, &rig.paths, DT).unwrap_err();
     assert!(error.to_string().ends_with("has Goal but no Steering"));
 }
+
+#[test]
+fn an_arriver_never_passes_its_target_and_rests_facing_it() {
+    for (radius, speed) in [
+        (10.0, 50.0),
+        (1.0, 40.0),
+        (10.0, 200.0),
+        (1.0, 10.0),
+        (0.1, 120.0),
+    ] {
+        for (acceleration, damping) in [
+            (400.0, 0.1),
+            (60.0, 0.1),
+            (400.0, 0.0),
+            (400.0, 0.5),
+            (100.0, 1.0),
+        ] {
+            for (by_nose, dt) in [(true, DT), (false, DT), (true, 0.1), (false, 0.1)] {
+                let mover = Move2D::new()
+                    .with_max_speed(speed)
+                    .with_acceleration(acceleration)
+                    .with_damping(damping);
+                let mut rig = Rig::default();
+                let e = nosed(&mut rig, mover, 560.0, Goal::arrive([120.0, 0.0], radius));
+                if !by_nose {
+                    rig.world.remove_one::<ThrustAlongHeading>(e).unwrap();
+                }
+                let (case, mut events) = (format!("{mover:?} {radius} {by_nose} {dt}"), Vec::new());
+                for _ in 0..(30.0 / dt) as usize {
+                    events.extend(rig.step(dt));
+                    assert!(rig.at(e)[0] <= 120.0, "{case}");
+                }
+                assert_eq!(events, [Arrived], "{case}");
+                assert_eq!(rig.get::<Move2D>(e).velocity(), Vec2::ZERO, "{case}");
+                // Turning round to brake takes it a little to the side.
+                let to_target = Vec2::new(120.0, 0.0) - Vec2::from(rig.at(e));
+                assert_at(rig.facing(e), to_target.normalize(), 1e-4);
+                assert!(damping > 0.1 || rig.facing(e) == [1.0, 0.0], "{case}");
+            }
+        }
+    }
+}

@@ -37,7 +37,8 @@ fn a_spawn_looks_up_each_despawned_mover_of_its_lane_once() {
         }
         let drive = Drive::roam(edges[0], 10.0, 5.0);
         let lookups = work::of(|| _ = traffic.spawn(&mut world, &drive, ()).unwrap());
-        assert_eq!((lookups, traffic.len()), (count, 1));
+        // And first the one that is in its way.
+        assert_eq!((lookups, traffic.len()), (count + 1, 1));
     }
 }
 

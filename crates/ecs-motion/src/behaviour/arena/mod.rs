@@ -28,9 +28,9 @@ columns! {
 }
 
 impl Confining<'_> {
-    pub(crate) fn step(self, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
+    pub(crate) fn step(mut self, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
         let cuts = Cuts::of(self.arenas.len(), usize::MAX);
-        scratch.0.run(batch, cuts, self, |all, _, run| {
+        scratch.0.run(batch, cuts, &mut self, |all, _, run| {
             let rows = all.arenas.iter_mut().zip(all.positions.iter_mut());
             for (row, (arena, position)) in rows.enumerate() {
                 if arena.is_outside(*position) {

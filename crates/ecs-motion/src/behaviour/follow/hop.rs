@@ -6,22 +6,22 @@ use path_core::internal::{Line, measure};
 
 use super::state::{SCALAR, State, WATCHED, WAYPOINTS, stamp};
 use super::walk::FAR;
-use crate::{Heading, Pose};
+use crate::{Follow, Heading, Pose};
 
 /// What a step is the same in for every follower.
 #[derive(Clone, Copy)]
-pub(super) struct Common<'a> {
-    pub(super) paths: &'a PathSet,
+pub(crate) struct Common<'a> {
+    pub(crate) paths: &'a PathSet,
     pub(super) lines: &'a [Line],
     lengths: &'a [f32],
     pub(super) points: &'a [[f32; 2]],
     pub(super) stamp: u32,
-    pub(super) dt: f32,
+    pub(crate) dt: f32,
 }
 
 impl<'a> Common<'a> {
     #[inline]
-    pub(super) fn new(paths: &'a PathSet, dt: f32) -> Self {
+    pub(crate) fn new(paths: &'a PathSet, dt: f32) -> Self {
         let pieces = paths.pieces();
         Self {
             paths,
@@ -34,16 +34,29 @@ impl<'a> Common<'a> {
     }
 }
 
+/// Moves one follower that stays within its piece, and returns its position.
+#[inline(always)]
+pub(crate) fn glide(follow: &mut Follow, common: &Common<'_>) -> Option<Vec2> {
+    let state = &mut follow.0;
+    let (ahead, line) = (
+        moved(state, common.dt),
+        *common.lines.get(state.piece as usize)?,
+    );
+    (state.flags & (WATCHED | SCALAR) == common.stamp && ahead.is_sign_negative()).then(|| {
+        state.ahead = ahead;
+        pose(line, ahead).position
+    })
+}
+
 /// Moves one follower within its piece or over a few waypoints, if nothing else happens to it. It
 /// reads the tables that the kernel has just brought into the cache.
 #[inline(always)]
-pub(super) fn hop<const DENSE: bool>(state: &mut State, common: &Common<'_>) -> Option<Pose> {
+pub(crate) fn hop<const DENSE: bool>(follow: &mut Follow, common: &Common<'_>) -> Option<Pose> {
+    let state = &mut follow.0;
     if state.flags & (WATCHED | SCALAR) != common.stamp {
         return None;
     }
-    let pace = f32::from_bits(state.pace.to_bits().min((-0.0_f32).to_bits()));
-    let moved = state.ahead + pace * common.dt;
-    let mut piece = state.piece as usize;
+    let (moved, mut piece) = (moved(state, common.dt), state.piece as usize);
     if moved.is_sign_negative() {
         let line = *common.lines.get(piece)?;
         state.ahead = moved;
@@ -70,6 +83,12 @@ pub(super) fn hop<const DENSE: bool>(state: &mut State, common: &Common<'_>) -> 
             pose(line, ahead)
         });
     }
+}
+
+/// `ahead` after the step. A halted pace becomes -0, as in the kernels.
+#[inline(always)]
+fn moved(state: &State, dt: f32) -> f32 {
+    state.ahead + f32::from_bits(state.pace.to_bits().min((-0.0_f32).to_bits())) * dt
 }
 
 #[inline(always)]

@@ -12,15 +12,17 @@ use super::Followers;
 use super::hop::Common;
 use super::state::{REVERSED, WATCHED, WAYPOINTS};
 use super::walk::report_waypoints;
-use crate::batch::lanes::{Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, splat, width};
-use crate::batch::{Picked, Picks, Run, numbers, read_alone};
+use crate::batch::lanes::{
+    Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, lane_of, load_one, splat,
+};
+use crate::batch::{Picked, Picks, Run, read_alone};
 use crate::{Follow, Heading, Position, SideOffset};
 
 /// The rows in a run. Their columns stay in the first-level cache.
 pub(super) const RUN: usize = 512;
 const _: () = assert!(RUN <= Picks::ROWS);
 
-/// The dense kernel's scratch, for each row of a run.
+/// The dense kernel's scratch, for each row of a run. Single numbers are in the order of lanes.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub(super) struct Gathered {
@@ -118,7 +120,7 @@ impl<'a, const EXTRAS: bool> Outputs<'a, EXTRAS> {
         directions: Pairs<S>,
     ) {
         if let Some(offsets) = self.offsets {
-            let offset = Floats::<S>::from_slice(simd, numbers(&offsets[rows.clone()]));
+            let offset = load_one(simd, &offsets[rows.clone()]);
             let Xy(x, y) = directions.xy();
             positions = positions + Xy(-y, x).times(offset).pairs();
         }
@@ -208,7 +210,7 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
     }
     let marks = common.paths.pieces().marks();
     reporters.close(simd).for_each(|row| {
-        let (state, time) = (&follows[row].0, gathered.times[row % RUN]);
+        let (state, time) = (&follows[row].0, gathered.times[lane_of::<S>(row) % RUN]);
         let report = |kind| run.report(row, time, kind);
         report_waypoints(marks[state.piece as usize], state.has(REVERSED), report);
     });
@@ -233,12 +235,10 @@ fn gather<S: Simd>(
         (group.pieces() + crosses).store_slice(&mut gathered.pieces[rows]);
         crossings += crosses.simd_ne(0).to_bitmask().count_ones();
     }
-    let pieces = gathered.pieces[..count - count % width::<S>()]
-        .as_chunks::<4>()
-        .0;
-    for (pieces, ends) in pieces.iter().zip(gathered.ends.as_chunks_mut::<4>().0) {
-        for (piece, ends) in pieces.iter().zip(ends) {
-            let at = (piece & mask) as usize;
+    for rows in groups::<S>(count) {
+        let pieces = &gathered.pieces[rows.clone()];
+        for (row, ends) in gathered.ends[rows].iter_mut().enumerate() {
+            let at = (read_alone(&pieces[lane_of::<S>(row)]) & mask) as usize;
             *ends = points[at..at + 2].as_flattened().as_chunks().0[0];
         }
     }

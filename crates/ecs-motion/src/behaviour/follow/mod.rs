@@ -7,17 +7,31 @@ mod slices;
 mod state;
 mod walk;
 
+use std::any::TypeId;
+
 use glam::Vec2;
 use hecs::EntityRef;
 use path_core::PathSet;
 
 pub use component::{Follow, Mode, NextPath};
+pub(crate) use hop::{Common, glide, hop};
 pub use slices::Followers;
-pub(crate) use slices::Scratch;
+pub(crate) use slices::{DENSE_FROM, Scratch};
 pub use walk::Pose;
 
 use super::scaled;
-use crate::{Behaviour, Description, MotionError, Placement, Rows, Step};
+use crate::{
+    Behaviour, Description, Heading, MotionError, Placement, PreviousPosition, Rows, SideOffset,
+    Step,
+};
+
+/// The optional components that a follower's step takes.
+pub(crate) const EXTRAS: [TypeId; 4] = [
+    TypeId::of::<PreviousPosition>(),
+    TypeId::of::<Heading>(),
+    TypeId::of::<SideOffset>(),
+    TypeId::of::<NextPath>(),
+];
 
 impl Behaviour for Follow {
     type Scratch = Scratch;

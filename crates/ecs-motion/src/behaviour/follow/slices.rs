@@ -11,7 +11,7 @@ use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
 use crate::{Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
 
 /// The dense kernel takes over when more than one follower in this many crosses a waypoint.
-const DENSE_FROM: usize = 12;
+pub(crate) const DENSE_FROM: usize = 12;
 /// Fewer rows than this fill no group of any kernel.
 const FEWEST: usize = 4;
 
@@ -78,7 +78,13 @@ impl<'a> Followers<'a> {
     }
 
     #[inline]
-    pub(crate) fn step(self, paths: &PathSet, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
+    pub(crate) fn step(
+        mut self,
+        paths: &PathSet,
+        dt: f32,
+        batch: &mut Batch,
+        scratch: &mut Scratch,
+    ) {
         let (rows, common) = (self.follows.len(), Common::new(paths, dt));
         // Large columns start inside a cache line, and their vectors would straddle two.
         let lead = self.follows.as_ptr().addr().wrapping_neg() % 64 / size_of::<Follow>();
@@ -88,9 +94,11 @@ impl<'a> Followers<'a> {
             lead,
             each: RUN,
         };
-        scratch.0.run(batch, cuts, self, |followers, worker, run| {
-            followers.step_run(&common, worker, run);
-        });
+        scratch
+            .0
+            .run(batch, cuts, &mut self, |followers, worker, run| {
+                followers.step_run(&common, worker, run);
+            });
     }
 
     fn step_run(&mut self, common: &Common<'_>, worker: &mut Worker, run: &mut Run<'_>) {
@@ -168,13 +176,13 @@ impl<'a> Followers<'a> {
         common: &Common<'_>,
         run: &mut Run<'_>,
     ) -> usize {
-        let state = &mut self.follows[row].0;
-        let piece = state.piece;
-        let Some(pose) = hop::<DENSE>(state, common) else {
+        let follow = &mut self.follows[row];
+        let piece = follow.0.piece;
+        let Some(pose) = hop::<DENSE>(follow, common) else {
             self.walk(row, common, run);
             return usize::from(self.follows[row].0.piece != piece);
         };
-        let crossed = usize::from(state.piece != piece);
+        let crossed = usize::from(follow.0.piece != piece);
         self.write(row, pose);
         crossed
     }

@@ -1,6 +1,5 @@
 //! The goal as a user sees it, and one goal's step.
 
-use std::f32::consts::PI;
 use std::num::NonZeroU64;
 
 use glam::Vec2;
@@ -8,8 +7,8 @@ use hecs::Entity;
 use path_core::impl_state_hash;
 use path_core::internal::pow;
 
+use super::arrive::Plan;
 use crate::batch::made_of_numbers;
-use crate::behaviour::move2d::INSTANT;
 use crate::check::{finite_point, not_negative, try_unit};
 use crate::error::check_dt;
 use crate::{Direction, EventKind, Heading, MotionError, Move2D, Position, Steering};
@@ -27,8 +26,6 @@ pub(super) const FLEE: u32 = 1 << 31;
 /// Squared distances in this range normalise well in f32.
 pub(super) const NEAREST: f32 = 1e-30;
 pub(super) const FURTHEST: f32 = 1e36;
-/// An arriving entity thrusts only within about 25 degrees of where it wants to.
-const ALIGNED: f32 = 0.9;
 
 /// Steers an entity toward or away from a point or another entity.
 ///
@@ -73,7 +70,7 @@ impl Goal {
         }
     }
 
-    /// Heads for a point, and comes to rest within `radius` of it.
+    /// Heads for a point, and comes to rest within `radius` of it: short of it, and facing it.
     #[track_caller]
     pub fn arrive(point: impl Into<Vec2>, radius: f32) -> Self {
         Self {
@@ -226,11 +223,17 @@ impl Goal {
         self.flags = self.flags & !INSIDE | if inside { INSIDE } else { 0 };
 
         // Thrust that follows the nose must wait for the turn.
-        let nose: Option<(f32, Vec2)> = (steering.as_ref())
-            .filter(|_| direction.is_none())
-            .map(|(steering, heading)| (steering.turn_rate(), heading.0));
-        let aim: Option<Vec2> = match mover {
-            Some(mover) if arriving => self.approach(offset, nose, mover, dt, pow),
+        let nose = steering.as_ref().filter(|_| direction.is_none());
+        let aim = match mover {
+            Some(mover) if arriving => {
+                let rate = nose.map_or(f32::INFINITY, |(steering, _)| steering.turn_rate());
+                let plan =
+                    Plan::of_one(offset, self.reach, mover, rate, pow(mover.damping, dt), dt);
+                let aim = normalised(plan.toward).filter(|_| plan.aims);
+                let nose = nose.map(|(_, heading)| heading.0);
+                mover.throttle = aim.map_or(0.0, |aim| plan.throttle(aim, nose));
+                aim
+            }
             _ => normalised(if self.flags & FLEE != 0 {
                 -offset
             } else {
@@ -246,47 +249,6 @@ impl Goal {
                 .for_each(|direction| direction.0 = aim);
         }
         (inside && !was_inside).then_some(EventKind::Arrived)
-    }
-
-    /// Sets the throttle, and returns where to aim: from the point at which the entity could come
-    /// to rest, toward the target. Coasting does not move that point, so a slow turner has time
-    /// to line up, and never orbits.
-    fn approach(
-        &self,
-        offset: Vec2,
-        nose: Option<(f32, Vec2)>,
-        mover: &mut Move2D,
-        dt: f32,
-        pow: impl FnOnce(f32, f32) -> f32,
-    ) -> Option<Vec2> {
-        // How many seconds of its speed it needs to stop, and how far a step of thrust moves the stop.
-        let speed: f32 = mover.velocity.length();
-        let instant: bool = mover.flags & INSTANT != 0;
-        let (stopping, effect): (f32, f32) = if instant {
-            (0.0, mover.max_speed * dt)
-        } else {
-            let factor: f32 = pow(mover.damping, dt);
-            let coasting: f32 = dt * factor / (1.0 - factor);
-            let turning: f32 = nose.map_or(0.0, |(rate, _)| PI / rate);
-            let braking: f32 = turning + dt + speed / mover.acceleration;
-            let stopping: f32 = if coasting < braking {
-                coasting
-            } else {
-                braking
-            };
-            (stopping, mover.acceleration * dt * (stopping + dt))
-        };
-        let miss: Vec2 = offset - mover.velocity * stopping;
-        let aim: Vec2 = normalised(miss).filter(|_| miss.length_squared() > self.reach * 0.25)?;
-        // Thrust would switch off a drag that ends a drift sooner than thrust can.
-        let drifts: bool = !instant
-            && speed > mover.acceleration * stopping
-            && mover.velocity.dot(aim) < speed * ALIGNED;
-        if !drifts && nose.is_none_or(|(_, heading)| heading.dot(aim) >= ALIGNED) {
-            let wanted: f32 = miss.length() / effect;
-            mover.throttle = if wanted < 1.0 { wanted } else { 1.0 };
-        }
-        Some(aim)
     }
 }
 

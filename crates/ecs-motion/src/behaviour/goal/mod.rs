@@ -1,5 +1,6 @@
 //! Seek, flee and arrive.
 
+mod arrive;
 mod component;
 mod kernel;
 mod slices;
@@ -7,13 +8,18 @@ mod targets;
 
 pub use component::Goal;
 pub(crate) use slices::{Aiming, Scratch};
+use targets::Targets;
 
 use crate::{
     Behaviour, Description, Direction, Position, Rows, Steering, Step, System, ThrustAlongHeading,
 };
 
+/// What aiming in a world keeps between calls.
+#[derive(Clone, Debug, Default)]
+pub struct WorldScratch(Scratch, Targets);
+
 impl Behaviour for Goal {
-    type Scratch = Scratch;
+    type Scratch = WorldScratch;
 
     fn describe() -> Description {
         Description::new("wayfare::Goal")
@@ -25,21 +31,27 @@ impl Behaviour for Goal {
     }
 
     /// Nothing moves before or in this stage, so all see the positions of the step's start.
-    fn step(goals: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
+    fn step(goals: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut WorldScratch) {
         let (headings, mut steerings) = (rows.try_read(), rows.try_write());
         let is_free = !rows.has::<ThrustAlongHeading>();
         let mut directions = is_free.then(|| rows.try_write()).flatten();
         let mut movers = rows.try_write();
-        let aiming = Aiming {
-            goals,
-            positions: &rows.read(),
-            headings: headings.as_deref(),
-            steerings: steerings.as_deref_mut(),
-            directions: directions.as_deref_mut(),
-            movers: movers.as_deref_mut(),
-        };
-        let world = step.world;
-        let position_of = |target| Some(world.get::<&Position>(target).ok()?.0);
-        aiming.step(Some(&position_of), step.dt, rows.index, step.batch, scratch);
+        scratch.1.lend(step.world, goals, |goals, locate| {
+            let aiming = Aiming {
+                goals,
+                positions: &rows.read(),
+                headings: headings.as_deref(),
+                steerings: steerings.as_deref_mut(),
+                directions: directions.as_deref_mut(),
+                movers: movers.as_deref_mut(),
+            };
+            aiming.step(
+                Some(locate),
+                step.dt,
+                rows.index,
+                step.batch,
+                &mut scratch.0,
+            );
+        });
     }
 }

@@ -2,8 +2,9 @@
 
 use fearless_simd::dispatch;
 
+use super::component::ARRIVE;
 use super::kernel;
-use super::targets::{PositionOf, Targets};
+use super::targets::Locate;
 use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
 use crate::behaviour::move2d::{Factors, Notes, Powers};
 use crate::{Direction, Goal, Heading, Move2D, Position, Steering};
@@ -13,17 +14,17 @@ const RUN: usize = 512;
 
 /// What aiming keeps between calls.
 #[derive(Clone, Debug, Default)]
-pub struct Scratch {
+pub(crate) struct Scratch {
     workers: Workers<Worker>,
     notes: Notes,
-    calls: u64,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Worker {
     left: Picks,
     powers: Powers,
-    targets: Targets,
+    /// Whether bodies arrived in the last run. Then the kernel that can do that takes over.
+    arrives: bool,
     /// Whether the last run had goals on entities. Then a pass of its own looks for them first.
     chases: bool,
 }
@@ -41,50 +42,63 @@ columns! {
 }
 
 impl Aiming<'_> {
-    /// Without `position_of`, every goal aims at the point that it has. `table` tells these rows
-    /// from others that the scratch serves.
+    /// Without `locate`, every goal aims at the point that it has. `table` tells these rows from
+    /// others that the scratch serves.
     pub(crate) fn step(
         self,
-        position_of: Option<&PositionOf<'_>>,
+        locate: Option<&Locate<'_>>,
         dt: f32,
         table: usize,
         batch: &mut Batch,
         scratch: &mut Scratch,
     ) {
-        scratch.calls += 1;
-        let (rows, call) = (self.goals.len(), scratch.calls);
-        let columns = (self, scratch.notes.of(table, rows));
+        let rows = self.goals.len();
+        let columns = &mut (self, scratch.notes.of(table, rows));
         let work = |columns: &mut (Self, Factors<'_>), worker: &mut Worker, run: &mut Run<'_>| {
-            worker.targets.enter(call);
-            (columns.0).step_run(position_of, dt, &mut columns.1, worker, run);
+            (columns.0).step_run(locate, dt, &mut columns.1, worker, run);
         };
         (scratch.workers).run(batch, Cuts::of(rows, RUN), columns, work);
     }
 
+    /// The same columns, all of one length, as a local that the compiler can keep in registers.
+    #[inline(always)]
+    pub(super) fn reborrow(&mut self) -> Aiming<'_> {
+        let rows = self.goals.len();
+        Aiming {
+            goals: self.goals,
+            positions: &self.positions[..rows],
+            headings: self.headings,
+            steerings: self.steerings.as_deref_mut(),
+            directions: self.directions.as_deref_mut(),
+            movers: self.movers.as_deref_mut(),
+        }
+    }
+
     fn step_run(
         &mut self,
-        mut position_of: Option<&PositionOf<'_>>,
+        mut locate: Option<&Locate<'_>>,
         dt: f32,
         factors: &mut Factors<'_>,
         worker: &mut Worker,
         run: &mut Run<'_>,
     ) {
-        let (targets, powers) = (&mut worker.targets, &mut worker.powers);
-        let mut chases = false;
-        if let Some(position_of) = position_of.take_if(|_| worker.chases) {
-            for (row, goal) in self.goals.iter_mut().enumerate() {
-                chases |= targets.locate(goal, row, position_of, run);
-            }
-        }
-        let (located, picks) = (position_of.is_none(), &mut worker.left);
-        let left = dispatch!(run.level, simd => kernel::aim(simd, self, located, dt, factors, powers, picks));
+        let at_once = locate.take_if(|_| worker.chases);
+        let mut chases = at_once.is_some_and(|locate| locate(self.goals, 0, run));
+        let (located, picks, powers) = (locate.is_none(), &mut worker.left, &mut worker.powers);
+        let (left, mut arrives) = if worker.arrives && self.movers.is_some() {
+            dispatch!(run.level, simd => kernel::arrive(simd, self, located, dt, factors, powers, picks))
+        } else {
+            (
+                dispatch!(run.level, simd => kernel::seek(simd, self, located, picks)),
+                false,
+            )
+        };
         left.for_each(|row| {
-            if let Some(position_of) = position_of {
-                chases |= targets.locate(&mut self.goals[row], row, position_of, run);
-            }
+            chases |= locate.is_some_and(|locate| locate(&mut self.goals[row..=row], row, run));
+            arrives |= self.goals[row].flags & ARRIVE != 0;
             self.pursue(row, dt, powers, run);
         });
-        worker.chases = chases;
+        (worker.chases, worker.arrives) = (chases, arrives);
     }
 
     fn pursue(&mut self, row: usize, dt: f32, powers: &mut Powers, run: &mut Run<'_>) {

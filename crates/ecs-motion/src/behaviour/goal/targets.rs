@@ -1,83 +1,100 @@
-//! Where the entities are that goals aim at. Many goals share a target, so each is looked up once.
+//! Where the entities are that goals aim at.
 
 use glam::Vec2;
-use hecs::Entity;
+use hecs::{Entity, PreparedQuery, World};
 
 use super::component::{ENTITY, LOST, PAUSED};
 use crate::batch::Run;
-use crate::{EventKind, Goal};
+use crate::batch::lanes::seldom;
+use crate::{EventKind, Goal, Position};
 
-/// Gives an entity's position, unless it is gone or has none.
-pub(super) type PositionOf<'a> = dyn Fn(Entity) -> Option<Vec2> + Sync + 'a;
+/// How many of a table's goals are looked at, to tell whether a view pays.
+const SAMPLES: usize = 16;
 
-const SLOTS: usize = 4096;
+/// Gives goals their targets' positions, where the first is in this row of a run. Returns whether
+/// any has an entity to look for.
+pub(super) type Locate<'a> = dyn Fn(&mut [Goal], usize, &mut Run<'_>) -> bool + Sync + 'a;
 
-/// The targets that were seen in this call, by the lowest bits of their id.
-#[derive(Clone, Debug)]
-pub(super) struct Targets {
-    /// An entity's bits, or 0, and its position.
-    slots: Box<[(u64, Vec2); SLOTS]>,
-    /// The first `count` are the slots that are in use.
-    used: Box<[u16; SLOTS]>,
-    count: usize,
-    call: u64,
-}
+/// The memory for a view of all positions. A view finds one several times as fast as the world
+/// does, but must first borrow from every archetype.
+#[derive(Default)]
+pub(super) struct Targets(PreparedQuery<&'static Position>);
 
-impl Default for Targets {
-    fn default() -> Self {
-        Self {
-            slots: Box::new([(0, Vec2::ZERO); SLOTS]),
-            used: Box::new([0; SLOTS]),
-            count: 0,
-            call: 0,
+// SAFETY: its pointers are read only through a view, which borrows it and sets them all anew.
+#[allow(unsafe_code)]
+unsafe impl Send for Targets {}
+// SAFETY: nothing reads it through a shared reference.
+#[allow(unsafe_code)]
+unsafe impl Sync for Targets {}
+
+impl Targets {
+    /// Calls `step` with these goals, and the fastest way to locate their targets.
+    #[inline]
+    pub(super) fn lend(
+        &mut self,
+        world: &World,
+        goals: &mut [Goal],
+        step: impl FnOnce(&mut [Goal], &Locate<'_>),
+    ) {
+        let mut samples = goals.iter().step_by(goals.len() / SAMPLES + 1);
+        if goals.len() > world.archetypes().len() && samples.any(chases) {
+            let mut borrowed = self.0.query(world);
+            let view = borrowed.view();
+            let position_of = move |target| Some(view.get(target)?.0);
+            step(goals, &|goals, first, run| {
+                locate(goals, first, run, &position_of)
+            });
+        } else {
+            let position_of = |target| Some(world.get::<&Position>(target).ok()?.0);
+            step(goals, &|goals, first, run| {
+                locate(goals, first, run, &position_of)
+            });
         }
     }
 }
 
-impl Targets {
-    /// Forgets what it saw in other calls.
-    #[inline]
-    pub(super) fn enter(&mut self, call: u64) {
-        if std::mem::replace(&mut self.call, call) != call {
-            for &slot in &self.used[..std::mem::take(&mut self.count)] {
-                self.slots[usize::from(slot)].0 = 0;
+impl Clone for Targets {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl std::fmt::Debug for Targets {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Targets").finish_non_exhaustive()
+    }
+}
+
+#[inline(always)]
+fn chases(goal: &Goal) -> bool {
+    goal.flags & (ENTITY | LOST | PAUSED) == ENTITY
+}
+
+#[inline(never)]
+fn locate(
+    goals: &mut [Goal],
+    first: usize,
+    run: &mut Run<'_>,
+    position_of: &impl Fn(Entity) -> Option<Vec2>,
+) -> bool {
+    let (mut any, mut all_found) = (false, true);
+    for goal in goals.iter_mut().filter(|goal| chases(goal)) {
+        any = true;
+        match goal.entity().and_then(position_of) {
+            Some(point) => goal.point = point,
+            None => {
+                seldom();
+                all_found = false;
             }
         }
     }
-
-    /// Gives a goal its target's position, if it has an entity to look for. Returns whether it has.
-    #[inline(always)]
-    pub(super) fn locate(
-        &mut self,
-        goal: &mut Goal,
-        row: usize,
-        position_of: &PositionOf<'_>,
-        run: &mut Run<'_>,
-    ) -> bool {
-        if goal.flags & (ENTITY | LOST | PAUSED) != ENTITY {
-            return false;
+    if !all_found {
+        for (row, goal) in (first..).zip(goals).filter(|(_, goal)| chases(goal)) {
+            if goal.entity().and_then(position_of).is_none() {
+                goal.lose_target();
+                run.report(row, 0.0, EventKind::TargetLost);
+            }
         }
-        let (seen, point) = self.slots[goal.entity_bits() as usize % SLOTS];
-        if seen == goal.entity_bits() {
-            goal.point = point;
-        } else if !self.look_up(goal, position_of) {
-            run.report(row, 0.0, EventKind::TargetLost);
-        }
-        true
     }
-
-    #[inline(never)]
-    fn look_up(&mut self, goal: &mut Goal, position_of: &PositionOf<'_>) -> bool {
-        let Some(point) = goal.entity().and_then(position_of) else {
-            goal.lose_target();
-            return false;
-        };
-        let slot = goal.entity_bits() as usize % SLOTS;
-        if self.slots[slot].0 == 0 {
-            self.used[self.count] = slot as u16;
-            self.count += 1;
-        }
-        (self.slots[slot], goal.point) = ((goal.entity_bits(), point), point);
-        true
-    }
+    any
 }

@@ -31,7 +31,7 @@ impl Travelling<'_> {
     #[inline]
     pub(crate) fn step(self, dt: f32, table: usize, batch: &mut Batch, scratch: &mut Scratch) {
         let rows = self.movers.len();
-        let columns = (self, scratch.notes.of(table, rows));
+        let columns = &mut (self, scratch.notes.of(table, rows));
         let work =
             |(bodies, factors): &mut (Self, Factors<'_>), powers: &mut _, run: &mut Run<'_>| {
                 bodies.step_run(dt, factors, powers, run);

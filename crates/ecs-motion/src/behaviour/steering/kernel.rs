@@ -34,10 +34,10 @@ pub(super) fn turn<'a, S: Simd>(
         let (x, y) = rotated!(from.0, from.1, sin, cos);
         let mut heading = Xy(x, y).or_where(reached, to);
 
-        let aimless = ((to.0.to_bits() | to.1.to_bits()) << 1).simd_eq(0) & !spinning;
+        let aimless = ((to.0.to_bits() | to.1.to_bits()) << 1).simd_eq(0);
         let large = !angle.abs().simd_le(SMALL_TURN);
         if (has::<S>(flags, PAUSED | INSTANT) | aimless | large).any_true() {
-            let holds = has::<S>(flags, PAUSED) | aimless;
+            let holds = has::<S>(flags, PAUSED) | aimless & !spinning;
             let snaps = has::<S>(flags, INSTANT) | angle.simd_ge(PI) & !spinning;
             let is_left = large & !snaps & !holds;
             left.add(rows.start, is_left.to_bitmask());

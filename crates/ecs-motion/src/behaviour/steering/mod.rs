@@ -3,6 +3,7 @@
 mod component;
 mod kernel;
 
+pub(crate) use component::INSTANT;
 pub use component::Steering;
 use fearless_simd::dispatch;
 
@@ -21,13 +22,15 @@ columns! {
 }
 
 impl Turning<'_> {
-    pub(crate) fn step(self, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
+    pub(crate) fn step(mut self, dt: f32, batch: &mut Batch, scratch: &mut Scratch) {
         let cuts = Cuts::of(self.steerings.len(), Picks::ROWS);
-        scratch.0.run(batch, cuts, self, |turning, picks, run| {
-            let (steerings, headings) = (turning.steerings, &mut *turning.headings);
-            dispatch!(run.level, simd => kernel::turn(simd, steerings, headings, dt, picks))
-                .for_each(|row| steerings[row].turn(&mut headings[row], dt));
-        });
+        scratch
+            .0
+            .run(batch, cuts, &mut self, |turning, picks, run| {
+                let (steerings, headings) = (turning.steerings, &mut *turning.headings);
+                dispatch!(run.level, simd => kernel::turn(simd, steerings, headings, dt, picks))
+                    .for_each(|row| steerings[row].turn(&mut headings[row], dt));
+            });
     }
 }
 
