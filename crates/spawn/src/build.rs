@@ -11,7 +11,8 @@ use ecs_motion::{
 
 use crate::template::Stock;
 use crate::{
-    Admission, Context, Cursor, Draft, Emitter, InitError, Placer, Profile, Random, Source, Spawned,
+    Admission, Context, Cursor, Draft, Emitter, InitError, Placer, Profile, Random, Source,
+    Spawned, SpawnerId,
 };
 
 /// Where entities are built, and what they enter.
@@ -21,6 +22,8 @@ pub(crate) struct Site<'a, 'b> {
     pub(crate) admission: Option<&'a mut (dyn Admission + 'b)>,
     stock: Stock<'a>,
     seed: u64,
+    /// The last spawner to build, and the hash of the seed with its id.
+    stream: Option<(SpawnerId, StateHasher)>,
     /// For the last entity that had more than its tuple. The next is mostly alike.
     whole: Fit,
 }
@@ -54,6 +57,7 @@ impl<'a, 'b> Site<'a, 'b> {
             admission,
             stock: Stock { added, list, given },
             seed,
+            stream: None,
             whole: Fit::default(),
         }
     }
@@ -63,6 +67,17 @@ impl<'a, 'b> Site<'a, 'b> {
         source.emitter(self.world, self.paths, self.stock.list)
     }
 
+    #[inline]
+    fn stream_of(&mut self, spawner: SpawnerId) -> StateHasher {
+        self.stream.take_if(|(last, _)| *last != spawner);
+        let start = || {
+            let mut stream = StateHasher::new();
+            (self.seed, spawner).hash_state(&mut stream);
+            (spawner, stream)
+        };
+        self.stream.get_or_insert_with(start).1.clone()
+    }
+
     /// Returns the entity, unless the admission makes it wait. An error changes nothing.
     pub(crate) fn build(&mut self, order: &Order<'_>) -> Result<Option<Entity>, InitError> {
         if let Some(entity) = order.onto.filter(|&entity| !self.world.contains(entity)) {
@@ -70,6 +85,7 @@ impl<'a, 'b> Site<'a, 'b> {
         }
         let (list, given) = (self.stock.list, || order.profile.types.iter().copied());
         self.stock.given.update(list, &given);
+        let stream = self.stream_of(order.tag.spawner);
         let is_faulty = self.stock.given.faulty;
         let mut edit = |draft: &mut Draft<'_>, world: &World| {
             let reused = order.onto.and_then(|entity| world.entity(entity).ok());
@@ -77,7 +93,7 @@ impl<'a, 'b> Site<'a, 'b> {
                 forget::<PreviousPosition>(reused, draft);
                 forget::<InheritedVelocity>(reused, draft);
             }
-            order.set_up(draft, self.paths, self.seed)?;
+            order.set_up(draft, self.paths, stream.clone())?;
             if is_faulty || draft.has_added() || reused.is_some() {
                 let old = || reused.iter().flat_map(EntityRef::component_types);
                 let types = || given().chain(draft.added_types()).chain(old());
@@ -103,11 +119,15 @@ impl<'a, 'b> Site<'a, 'b> {
 }
 
 impl Order<'_> {
-    fn set_up(&self, draft: &mut Draft<'_>, paths: &PathSet, seed: u64) -> Result<(), InitError> {
-        // Generators follow from these alone, so nothing that another spawner, entity or
-        // initializer does can reach them.
-        let mut stream: StateHasher = StateHasher::new();
-        (seed, self.tag.spawner, self.cursor.number).hash_state(&mut stream);
+    fn set_up(
+        &self,
+        draft: &mut Draft<'_>,
+        paths: &PathSet,
+        mut stream: StateHasher,
+    ) -> Result<(), InitError> {
+        // Generators follow from the seed, the spawner and this number alone, so nothing that
+        // another spawner, entity or initializer does can reach them.
+        self.cursor.number.hash_state(&mut stream);
         let lend = |index: usize| {
             let mut hasher: StateHasher = stream.clone();
             (index as u64).hash_state(&mut hasher);
@@ -130,7 +150,10 @@ impl Order<'_> {
         for (index, initializer) in self.profile.initializers.iter().enumerate() {
             initializer.initialize(draft, self.cursor, &mut lend(index + 1), &context)?;
         }
-        settle(draft, paths)
+        if draft.is_placed() {
+            settle(draft, paths)?;
+        }
+        Ok(())
     }
 }
 

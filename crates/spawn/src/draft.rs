@@ -8,11 +8,13 @@ use ecs_motion::internal::{Entry, Fit, heading_from_unit, may_have, name_of, sie
 use ecs_motion::{Behaviours, Direction, Heading, Move2D, Position, Steering, Vec2};
 
 use crate::InitError;
-use crate::template::sealed::Slots;
+
+/// A component of a profile's tuple, with its type.
+pub(crate) type Slot<'a> = (TypeId, &'a mut dyn Any);
 
 /// The components of an entity that has not entered the world yet.
 pub struct Draft<'a> {
-    given: &'a mut dyn Slots,
+    given: &'a mut [Slot<'a>],
     /// Components of types that the profile's tuple does not have.
     added: &'a mut EntityBuilder,
     has_added: bool,
@@ -26,7 +28,7 @@ impl<'a> Draft<'a> {
     /// `fit` is that of the `given` components.
     #[inline]
     pub(crate) fn new(
-        given: &'a mut dyn Slots,
+        given: &'a mut [Slot<'a>],
         added: &'a mut EntityBuilder,
         list: &'a Behaviours,
         fit: &Fit,
@@ -49,11 +51,17 @@ impl<'a> Draft<'a> {
         self.added.component_types()
     }
 
+    /// Whether any of its behaviours may place it.
+    #[inline]
+    pub(crate) fn is_placed(&self) -> bool {
+        self.list.entries_in(self.behaviours).any(Entry::places)
+    }
+
     /// Visits each of its behaviours, with that one's component.
     #[inline]
     pub(crate) fn for_each_behaviour(&mut self, mut visit: impl FnMut(&Entry, &mut dyn Any)) {
         for entry in self.list.entries_in(self.behaviours) {
-            let own = self.given.slot_mut(entry.id);
+            let own = find(self.given, entry.id);
             if let Some(own) = own.or_else(|| (entry.in_builder)(self.added)) {
                 visit(entry, own);
             }
@@ -69,8 +77,8 @@ impl<'a> Draft<'a> {
     #[inline]
     pub fn get<T: Component>(&self) -> Option<&T> {
         self.may_have::<T>()?;
-        match self.given.slot(TypeId::of::<T>()) {
-            Some(component) => component.downcast_ref(),
+        match self.given.iter().find(|slot| slot.0 == TypeId::of::<T>()) {
+            Some((_, component)) => component.downcast_ref(),
             None => self.has_added.then(|| self.added.get::<&T>())?,
         }
     }
@@ -79,7 +87,7 @@ impl<'a> Draft<'a> {
     #[inline]
     pub fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
         self.may_have::<T>()?;
-        match self.given.slot_mut(TypeId::of::<T>()) {
+        match find(self.given, TypeId::of::<T>()) {
             Some(component) => component.downcast_mut(),
             None => self.has_added.then(|| self.added.get_mut::<&mut T>())?,
         }
@@ -136,6 +144,11 @@ impl<'a> Draft<'a> {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn find<'s>(slots: &'s mut [Slot<'_>], id: TypeId) -> Option<&'s mut dyn Any> {
+    Some(slots.iter_mut().find(|slot| slot.0 == id)?.1)
 }
 
 impl fmt::Debug for Draft<'_> {

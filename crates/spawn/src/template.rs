@@ -6,6 +6,7 @@ use ecs_motion::hecs::{Component, DynamicBundle, EntityBuilder};
 use ecs_motion::internal::Fit;
 use ecs_motion::{Behaviours, Entity, World};
 
+use crate::draft::Slot;
 use crate::{Draft, InitError, Spawned};
 
 /// A tuple of up to 14 components that are `Clone`, for [`Profile::new`](crate::Profile::new).
@@ -14,16 +15,16 @@ pub trait Components: sealed::Tuple {}
 impl<T: sealed::Tuple> Components for T {}
 
 pub(crate) mod sealed {
-    use super::{Any, Component, DynamicBundle, Spawned, TypeId};
+    use super::{Component, DynamicBundle, Slot, Spawned, TypeId};
 
-    /// A tuple's components, by type.
-    pub trait Slots {
-        fn slot(&self, id: TypeId) -> Option<&dyn Any>;
-        fn slot_mut(&mut self, id: TypeId) -> Option<&mut dyn Any>;
-    }
-
-    pub trait Tuple: Slots + Clone + Component {
+    pub trait Tuple: Clone + Component {
         fn types() -> Vec<TypeId>;
+        /// Lends out its components, and something else for just as long.
+        fn lend<With, R>(
+            &mut self,
+            with: &mut With,
+            to: impl for<'a> FnOnce(&'a mut [Slot<'a>], &'a mut With) -> R,
+        ) -> R;
         /// The same components, and the tag.
         fn tagged(self, tag: Spawned) -> impl DynamicBundle;
     }
@@ -31,25 +32,16 @@ pub(crate) mod sealed {
 
 macro_rules! tuples {
     (@one $($name:ident)*) => {
-        #[allow(non_snake_case, unused_variables)]
-        impl<$($name: Component),*> sealed::Slots for ($($name,)*) {
-            fn slot(&self, id: TypeId) -> Option<&dyn Any> {
-                let ($($name,)*) = self;
-                $(if id == TypeId::of::<$name>() { return Some($name); })*
-                None
-            }
-
-            fn slot_mut(&mut self, id: TypeId) -> Option<&mut dyn Any> {
-                let ($($name,)*) = self;
-                $(if id == TypeId::of::<$name>() { return Some($name); })*
-                None
-            }
-        }
-
         #[allow(non_snake_case)]
         impl<$($name: Component + Clone),*> sealed::Tuple for ($($name,)*) {
             fn types() -> Vec<TypeId> {
                 vec![$(TypeId::of::<$name>()),*]
+            }
+
+            #[inline(always)]
+            fn lend<With, R>(&mut self, with: &mut With, to: impl for<'a> FnOnce(&'a mut [Slot<'a>], &'a mut With) -> R) -> R {
+                let ($($name,)*) = self;
+                to(&mut [$((TypeId::of::<$name>(), $name as &mut dyn Any)),*], with)
             }
 
             fn tagged(self, tag: Spawned) -> impl DynamicBundle {
@@ -100,17 +92,18 @@ impl<T: Components> Template for T {
         tag: Spawned,
         edit: &mut Edit<'_>,
     ) -> Result<Option<Entity>, InitError> {
-        let (mut components, added) = (self.clone(), &mut *stock.added);
-        let mut draft: Draft<'_> = Draft::new(&mut components, added, stock.list, &stock.given);
-        let verdict: Result<bool, InitError> = edit(&mut draft, world);
-        let has_added: bool = draft.has_added();
+        let mut components = self.clone();
+        let (verdict, has_added) = components.lend(stock, |slots, stock| {
+            let mut draft = Draft::new(slots, stock.added, stock.list, &stock.given);
+            (edit(&mut draft, world), draft.has_added())
+        });
         if !matches!(verdict, Ok(true)) {
-            added.clear();
+            stock.added.clear();
             return verdict.map(|_| None);
         }
         let tagged = components.tagged(tag);
         if has_added {
-            enter(world, onto, added.add_bundle(tagged).build())
+            enter(world, onto, stock.added.add_bundle(tagged).build())
         } else {
             enter(world, onto, tagged)
         }

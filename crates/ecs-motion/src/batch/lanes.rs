@@ -30,10 +30,16 @@ pub(crate) const fn width<S: Simd>() -> usize {
     <Floats<S> as SimdBase<S>>::LEN
 }
 
-/// The whole groups among so many rows.
+/// The whole groups among so many rows. It tests what a bounds check would, which spares that.
 #[inline(always)]
 pub(crate) fn groups<S: Simd>(rows: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..rows / width::<S>()).map(|group| group * width::<S>()..(group + 1) * width::<S>())
+    let mut first = 0;
+    std::iter::from_fn(move || {
+        (first + width::<S>() <= rows).then(|| {
+            first += width::<S>();
+            first - width::<S>()..first
+        })
+    })
 }
 
 /// Which of a group's rows a lane holds.
@@ -80,11 +86,6 @@ pub(crate) fn is_negative<S: Simd>(bits: Bits<S>) -> Mask<S> {
 pub(crate) fn has<S: Simd>(bits: Bits<S>, flags: u32) -> Mask<S> {
     (bits & flags).simd_ne(0)
 }
-
-/// Keeps the compiler from turning a branch into work for every group.
-#[cold]
-#[inline(always)]
-pub(crate) fn seldom() {}
 
 macro_rules! shuffle {
     ($(#[$doc:meta])* $name:ident, |$a:ident, $b:ident| $avx2:expr, $portable:expr) => {
@@ -216,8 +217,19 @@ impl<S: Simd> Pairs<S> {
     pub(crate) fn load_four<T: Numbers>(simd: S, rows: &[T], first: usize) -> [Self; 2] {
         let all = numbers(rows);
         if T::COUNT == 4 {
-            let (a, b) = (load(simd, all, 0), load(simd, all, 1));
-            return Self::split([a, b, load(simd, all, 2), load(simd, all, 3)]);
+            return Self::load_split(simd, all, 0);
+        }
+        if T::COUNT == 8 && width::<S>() == WIDEST {
+            // Two rows fill a vector, so this takes half the shuffles of fetching each.
+            let ([a, b], [c, d]) = (
+                Self::load_split(simd, all, 0),
+                Self::load_split(simd, all, 4),
+            );
+            let (front, back) = (
+                Self::split([a.0, a.1, c.0, c.1]),
+                Self::split([b.0, b.1, d.0, d.1]),
+            );
+            return [front[first / 4], back[first / 4]];
         }
         Self::gather(simd, |row| all[row * T::COUNT + first..].as_chunks().0[0])
     }
@@ -230,6 +242,13 @@ impl<S: Simd> Pairs<S> {
         Self::split([a, b, c, d])
     }
 
+    /// Four vectors from the `first` on.
+    #[inline(always)]
+    fn load_split(simd: S, all: &[f32], first: usize) -> [Self; 2] {
+        let (a, b) = (load(simd, all, first), load(simd, all, first + 1));
+        Self::split([a, b, load(simd, all, first + 2), load(simd, all, first + 3)])
+    }
+
     #[inline(always)]
     fn split([a, b, c, d]: [Floats<S>; 4]) -> [Self; 2] {
         [
@@ -240,9 +259,13 @@ impl<S: Simd> Pairs<S> {
 
     /// Into a group of rows that are four numbers each.
     #[inline(always)]
-    pub(crate) fn store_four<T: Numbers>([front, back]: [Self; 2], rows: &mut [T]) {
+    pub(crate) fn store_four<T: Numbers>(both: [Self; 2], rows: &mut [T]) {
         const { assert!(T::COUNT == 4) };
-        let all = numbers_mut(rows);
+        Self::store_whole(both, numbers_mut(rows));
+    }
+
+    #[inline(always)]
+    fn store_whole([front, back]: [Self; 2], all: &mut [f32]) {
         store::<S>(zip_low_pairs::<S>(front.0, back.0), all, 0);
         store::<S>(zip_high_pairs::<S>(front.0, back.0), all, 1);
         store::<S>(zip_low_pairs::<S>(front.1, back.1), all, 2);
@@ -274,7 +297,6 @@ impl<S: Simd> Pairs<S> {
         if lanes.all_true() {
             self.store(rows);
         } else {
-            seldom();
             Self::load(self.0.token(), rows)
                 .or_where(lanes, self)
                 .store(rows);
@@ -285,8 +307,12 @@ impl<S: Simd> Pairs<S> {
     #[inline(always)]
     pub(crate) fn store_in_where<T: Numbers>(mut self, lanes: Mask<S>, rows: &mut [T]) {
         if !lanes.all_true() {
-            seldom();
             self = Self::load_four(self.0.token(), rows, 0)[0].or_where(lanes, self);
+        }
+        if T::COUNT == 4 && width::<S>() > 4 {
+            // Whole vectors take fewer stores.
+            let [_, back] = Self::load_four(self.0.token(), rows, 0);
+            return Self::store_whole([self, back], numbers_mut(rows));
         }
         self.store_in(rows, 0);
     }

@@ -4,9 +4,9 @@ mod columns;
 mod events;
 pub(crate) mod lanes;
 mod numbers;
-mod passes;
 mod picked;
 mod threads;
+mod unscaled;
 
 use fearless_simd::Level;
 
@@ -15,9 +15,9 @@ pub use events::Events;
 pub(crate) use numbers::{
     Numbers, made_of_numbers, numbers, numbers_mut, read_alone, size_of_field,
 };
-pub(crate) use passes::{Unscaled, in_two_passes};
 pub(crate) use picked::{Picked, Picks, bits_of};
 pub(crate) use threads::{Cuts, Run, Workers};
+pub(crate) use unscaled::Unscaled;
 
 use crate::EventKind;
 

@@ -24,7 +24,7 @@ impl Default for Picks {
 }
 
 impl Picks {
-    /// The most rows in a run.
+    /// The rows in a run. Their columns stay in the first-level cache.
     pub(crate) const ROWS: usize = 4 * GROUPS;
 
     /// With no row picked.

@@ -33,7 +33,7 @@ impl<'a> Run<'a> {
 /// A kernel's scratch memory, once for each piece of work that a thread can take.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workers<Scratch> {
-    main: Scratch,
+    pub(crate) main: Scratch,
     #[cfg(feature = "parallel")]
     chunks: Vec<(Scratch, Vec<Reported>)>,
 }

@@ -42,6 +42,8 @@ pub struct Description {
     pub(super) moves: bool,
     /// Whether the step must set the `PreviousPosition` for it.
     pub(super) remembers: bool,
+    /// Whether a spawner must ask it for a new entity's place.
+    pub(super) places: bool,
     pub(super) needs: Vec<Need>,
     pub(super) state: Vec<Kind>,
 }
@@ -79,6 +81,7 @@ impl Description {
             stage: Some(System::Follow),
             moves: false,
             remembers: false,
+            places: true,
             needs: Vec::new(),
             state: Vec::new(),
         }
@@ -112,6 +115,12 @@ impl Description {
     /// It sets the previous position itself, while the rows are in the cache.
     pub(crate) fn keeps_previous(mut self) -> Self {
         self.remembers = false;
+        self
+    }
+
+    /// Its [`place`](crate::Behaviour::place) does nothing, so spawners spare the call.
+    pub(crate) fn starts_anywhere(mut self) -> Self {
+        self.places = false;
         self
     }
 

@@ -62,6 +62,12 @@ impl Entry {
         self.description.moves
     }
 
+    /// Whether its [`place`](Self::place) may do anything.
+    #[inline]
+    pub fn places(&self) -> bool {
+        self.description.places
+    }
+
     /// The first component that it needs and an entity lacks.
     pub(crate) fn missing(&self, has: &impl Fn(TypeId) -> bool) -> Option<&'static str> {
         let unmet = self.description.needs.iter().find(|need| !need.is_met(has));

@@ -101,7 +101,9 @@ impl Behaviour for Lifetime {
     type Scratch = ();
 
     fn describe() -> Description {
-        Description::new("wayfare::Lifetime").in_stage(System::Lifetimes)
+        Description::new("wayfare::Lifetime")
+            .starts_anywhere()
+            .in_stage(System::Lifetimes)
     }
 
     fn step(lifetimes: &mut [Self], _: Rows<'_>, step: &mut Step<'_>, _: &mut ()) {

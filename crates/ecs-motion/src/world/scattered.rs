@@ -45,7 +45,7 @@ impl Scattered {
         let common = Common::new(paths, dt);
         let mut others = Others {
             common,
-            count: 0,
+            crossings: 0,
             reported: &mut self.reported,
         };
         let (lent, query) = (
@@ -60,7 +60,7 @@ impl Scattered {
             }
             place + 1
         });
-        if others.count * DENSE_FROM > rows {
+        if others.crossings * DENSE_FROM > rows {
             self.wait = PATIENCE;
         }
 
@@ -80,20 +80,20 @@ impl Scattered {
 /// The followers that do more than glide.
 struct Others<'a> {
     common: Common<'a>,
-    count: usize,
+    crossings: usize,
     reported: &'a mut Vec<Reported>,
 }
 
 impl Others<'_> {
     #[inline(never)]
     fn step(&mut self, place: u32, follow: &mut Follow, position: &mut Position) {
-        self.count += 1;
         let (common, report) = (&self.common, |kind, time| {
             self.reported.push((place, time, kind))
         });
-        let pose = hop::<false>(follow, common);
+        let (piece, pose) = (follow.piece(), hop::<false>(follow, common));
         if let Some(pose) = pose.or_else(|| follow.walk(common.paths, common.dt, None, report)) {
             position.0 = pose.position;
         }
+        self.crossings += usize::from(follow.piece() != piece);
     }
 }

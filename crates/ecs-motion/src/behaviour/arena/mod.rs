@@ -52,7 +52,9 @@ impl Behaviour for Arena {
     type Scratch = Scratch;
 
     fn describe() -> Description {
-        let description = Description::new("wayfare::Arena").needs::<Move2D>();
+        let description = Description::new("wayfare::Arena")
+            .starts_anywhere()
+            .needs::<Move2D>();
         description.in_stage(System::Arenas)
     }
 

@@ -34,6 +34,14 @@ impl<'a> Common<'a> {
     }
 }
 
+impl Follow {
+    /// Where it is in the tables.
+    #[inline]
+    pub(crate) fn piece(&self) -> u32 {
+        self.0.piece
+    }
+}
+
 /// Moves one follower that stays within its piece, and returns its position.
 #[inline(always)]
 pub(crate) fn glide(follow: &mut Follow, common: &Common<'_>) -> Option<Vec2> {

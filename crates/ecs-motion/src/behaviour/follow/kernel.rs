@@ -18,9 +18,7 @@ use crate::batch::lanes::{
 use crate::batch::{Picked, Picks, Run, read_alone};
 use crate::{Follow, Heading, Position, SideOffset};
 
-/// The rows in a run. Their columns stay in the first-level cache.
-pub(super) const RUN: usize = 512;
-const _: () = assert!(RUN <= Picks::ROWS);
+pub(super) const RUN: usize = Picks::ROWS;
 
 /// The dense kernel's scratch, for each row of a run. Single numbers are in the order of lanes.
 #[derive(Clone, Debug)]
@@ -145,7 +143,7 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
     let mask = (common.lines.len() as u32 - 1) << 2;
     let lines = &common.lines.as_flattened()[..mask as usize + 4];
     let mut left = picks.start::<S>();
-    for rows in groups::<S>(follows.len()) {
+    for rows in groups::<S>(follows.len().min(RUN)) {
         let follows = &mut follows[rows.clone()];
         let [ends, directions] = Pairs::gather(simd, |row| {
             let at = (read_alone(&follows[row].0.piece) << 2 & mask) as usize;

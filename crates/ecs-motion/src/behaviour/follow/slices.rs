@@ -150,7 +150,10 @@ impl<'a> Followers<'a> {
         let left =
             dispatch!(run.level, simd => kernel::sparse::<_, EXTRAS>(simd, common, self, picks));
         let mut crossings = 0;
-        left.for_each(|row| crossings += self.finish::<false>(row, common, run));
+        left.for_each(
+            #[inline(always)]
+            |row| crossings += self.finish::<false>(row, common, run),
+        );
         crossings
     }
 
@@ -164,7 +167,10 @@ impl<'a> Followers<'a> {
     ) -> usize {
         let Worker { left, gathered, .. } = worker;
         let (left, crossings) = dispatch!(run.level, simd => kernel::dense::<_, EXTRAS>(simd, common, self, left, gathered, run));
-        left.for_each(|row| _ = self.finish::<true>(row, common, run));
+        left.for_each(
+            #[inline(always)]
+            |row| _ = self.finish::<true>(row, common, run),
+        );
         crossings
     }
 
@@ -177,12 +183,12 @@ impl<'a> Followers<'a> {
         run: &mut Run<'_>,
     ) -> usize {
         let follow = &mut self.follows[row];
-        let piece = follow.0.piece;
+        let piece = follow.piece();
         let Some(pose) = hop::<DENSE>(follow, common) else {
             self.walk(row, common, run);
-            return usize::from(self.follows[row].0.piece != piece);
+            return usize::from(self.follows[row].piece() != piece);
         };
-        let crossed = usize::from(follow.0.piece != piece);
+        let crossed = usize::from(follow.piece() != piece);
         self.write(row, pose);
         crossed
     }

@@ -9,7 +9,7 @@ use super::Aiming;
 use super::arrive::{Movers, plan_group, throttle_group};
 use super::component::{ARRIVE, ENTITY, FLEE, FURTHEST, INSIDE, NEAREST, PAUSED};
 use crate::batch::lanes::{Floats, Mask, Xy, groups, has, splat};
-use crate::batch::{Picked, Picks, Unscaled, in_two_passes};
+use crate::batch::{Picked, Picks, Unscaled};
 use crate::behaviour::move2d::{self, Factors, Powers};
 use crate::behaviour::steering;
 
@@ -57,30 +57,24 @@ pub(super) fn seek<'a, S: Simd>(
     simd: S,
     aiming: &mut Aiming<'_>,
     located: bool,
+    unscaled: &mut Unscaled,
     picks: &'a mut Picks,
 ) -> Picked<'a> {
-    let (count, mut left) = (aiming.goals.len(), picks.start::<S>());
+    let (count, mut left) = (aiming.goals.len().min(Picks::ROWS), picks.start::<S>());
     // Without a body, an arriving goal only aims.
     let watched = watched(located) & !if aiming.movers.is_none() { ARRIVE } else { 0 };
-    in_two_passes(
-        simd,
-        count,
-        &mut aiming.reborrow(),
-        #[inline(always)]
-        |aiming, rows| {
-            let group = Group::load(simd, aiming, rows.clone(), watched);
-            let squared = group.offset.dot(group.offset);
-            let aims = group.usual & is_normal::<S>(squared);
-            left.add(rows.start, (!aims & !group.paused).to_bitmask());
-            Unscaled {
-                vector: group.offset,
-                scale: group.sign / squared.sqrt(),
-                lanes: aims,
-            }
-        },
-        #[inline(always)]
-        |aiming, rows, aim, aims| write(aiming, rows, aim, aims),
-    );
+    let aiming = &mut aiming.reborrow();
+    for rows in groups::<S>(count) {
+        let group = Group::load(simd, aiming, rows.clone(), watched);
+        let squared = group.offset.dot(group.offset);
+        let aims = group.usual & is_normal::<S>(squared);
+        left.add(rows.start, (!aims & !group.paused).to_bitmask());
+        unscaled.put(rows, group.offset, group.sign / squared.sqrt(), aims);
+    }
+    for rows in groups::<S>(count) {
+        let (aim, aims) = unscaled.scaled(simd, rows.clone());
+        write(aiming, rows, aim, aims);
+    }
     left.with_rest(simd, count)
 }
 

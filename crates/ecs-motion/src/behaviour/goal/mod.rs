@@ -23,6 +23,7 @@ impl Behaviour for Goal {
 
     fn describe() -> Description {
         Description::new("wayfare::Goal")
+            .starts_anywhere()
             .needs::<Position>()
             .needs_either::<Steering, Direction>()
             // A direction that follows the heading leaves a goal only the steering to work with.

@@ -5,12 +5,9 @@ use fearless_simd::dispatch;
 use super::component::ARRIVE;
 use super::kernel;
 use super::targets::Locate;
-use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
+use crate::batch::{Batch, Cuts, Picks, Run, Unscaled, Workers, cell, columns};
 use crate::behaviour::move2d::{Factors, Notes, Powers};
 use crate::{Direction, Goal, Heading, Move2D, Position, Steering};
-
-/// The rows in a run. Their goals stay in the first-level cache.
-const RUN: usize = 512;
 
 /// What aiming keeps between calls.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +20,7 @@ pub(crate) struct Scratch {
 struct Worker {
     left: Picks,
     powers: Powers,
+    unscaled: Box<Unscaled>,
     /// Whether bodies arrived in the last run. Then the kernel that can do that takes over.
     arrives: bool,
     /// Whether the last run had goals on entities. Then a pass of its own looks for them first.
@@ -57,7 +55,7 @@ impl Aiming<'_> {
         let work = |columns: &mut (Self, Factors<'_>), worker: &mut Worker, run: &mut Run<'_>| {
             (columns.0).step_run(locate, dt, &mut columns.1, worker, run);
         };
-        (scratch.workers).run(batch, Cuts::of(rows, RUN), columns, work);
+        (scratch.workers).run(batch, Cuts::of(rows, Picks::ROWS), columns, work);
     }
 
     /// The same columns, all of one length, as a local that the compiler can keep in registers.
@@ -89,7 +87,7 @@ impl Aiming<'_> {
             dispatch!(run.level, simd => kernel::arrive(simd, self, located, dt, factors, powers, picks))
         } else {
             (
-                dispatch!(run.level, simd => kernel::seek(simd, self, located, picks)),
+                dispatch!(run.level, simd => kernel::seek(simd, self, located, &mut worker.unscaled, picks)),
                 false,
             )
         };

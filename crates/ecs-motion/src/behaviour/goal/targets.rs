@@ -5,7 +5,6 @@ use hecs::{Entity, PreparedQuery, World};
 
 use super::component::{ENTITY, LOST, PAUSED};
 use crate::batch::Run;
-use crate::batch::lanes::seldom;
 use crate::{EventKind, Goal, Position};
 
 /// How many of a table's goals are looked at, to tell whether a view pays.
@@ -82,10 +81,7 @@ fn locate(
         any = true;
         match goal.entity().and_then(position_of) {
             Some(point) => goal.point = point,
-            None => {
-                seldom();
-                all_found = false;
-            }
+            None => all_found = false,
         }
     }
     if !all_found {

@@ -69,6 +69,7 @@ impl Behaviour for ThrustAlongHeading {
 
     fn describe() -> Description {
         Description::new("wayfare::ThrustAlongHeading")
+            .starts_anywhere()
             .needs::<Heading>()
             .needs::<Direction>()
             .in_stage(System::Direction)

@@ -4,9 +4,10 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::component::{ABOVE, INSTANT, MOST_GAIN, PAUSED, TINY};
-use super::{Factors, Powers, Travelling};
-use crate::batch::lanes::{Floats, Pairs, Xy, has, splat, width};
-use crate::batch::{Unscaled, in_two_passes};
+use super::slices::Worker;
+use super::{Factors, Travelling};
+use crate::batch::Picks;
+use crate::batch::lanes::{Floats, Pairs, Xy, groups, has, splat, width};
 
 /// Moves all whole groups, and returns how many rows those have.
 #[inline(always)]
@@ -15,66 +16,57 @@ pub(super) fn travel<S: Simd>(
     bodies: &mut Travelling<'_>,
     dt: f32,
     factors: &mut Factors<'_>,
-    powers: &mut Powers,
+    Worker { powers, unscaled }: &mut Worker,
 ) -> usize {
-    let (count, inherited) = (bodies.movers.len(), bodies.inherited);
+    let (count, inherited) = (bodies.movers.len().min(Picks::ROWS), bodies.inherited);
     let (positions, directions) = (&mut bodies.positions[..count], &bodies.directions[..count]);
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
-    in_two_passes(
-        simd,
-        count,
-        &mut &mut *bodies.movers,
-        #[inline(always)]
-        |movers, rows| {
-            let movers = &movers[rows.clone()];
-            let [old, Xy(throttle, flags)] = Xy::load_four(simd, movers, 0);
-            let [limits, _] = Pairs::load_four(simd, movers, 4);
-            let (Xy(max_speed, acceleration), flags) = (limits.xy(), flags.to_bits());
-            let direction = Xy::load(simd, &directions[rows.clone()]);
+    let movers = &mut bodies.movers[..count];
+    for rows in groups::<S>(count) {
+        let movers = &movers[rows.clone()];
+        let [old, Xy(throttle, flags)] = Xy::load_four(simd, movers, 0);
+        let [limits, _] = Pairs::load_four(simd, movers, 4);
+        let (Xy(max_speed, acceleration), flags) = (limits.xy(), flags.to_bits());
+        let direction = Xy::load(simd, &directions[rows.clone()]);
 
-            let (before, most) = (old.dot(old), max_speed * max_speed);
-            let coasts = throttle.simd_eq(0.0);
-            let fades = coasts | before.simd_gt(most * ABOVE);
-            let (moves, instant) = (!has::<S>(flags, PAUSED), has::<S>(flags, INSTANT));
-            // Neither is NaN or -0, so every instruction set agrees on their minimum.
-            let gain = (acceleration * throttle * dt).min(MOST_GAIN);
-            let pushed = old + direction.times(gain);
+        let (before, most) = (old.dot(old), max_speed * max_speed);
+        let coasts = throttle.simd_eq(0.0);
+        let fades = coasts | before.simd_gt(most * ABOVE);
+        let (moves, instant) = (!has::<S>(flags, PAUSED), has::<S>(flags, INSTANT));
+        // Neither is NaN or -0, so every instruction set agrees on their minimum.
+        let gain = (acceleration * throttle * dt).min(MOST_GAIN);
+        let pushed = old + direction.times(gain);
 
-            let (vector, scale) = if ((fades | instant) & moves).all_false() {
-                (pushed, clamp(pushed, most, one))
-            } else {
-                let [_, Xy(damping, stop_speed)] = Xy::load_four(simd, movers, 4);
-                let factor = factors.of_group::<S>(rows, damping, fades, dt, powers);
-                let factor = fades.select(factor, one);
-                let faded = before * (factor * factor);
-                let (above, thrusts) = (faded.simd_gt(most * ABOVE), !instant & !coasts);
-                let velocity = (old.times(factor))
-                    .or_where(faded.simd_lt(stop_speed * stop_speed), Xy(zero, zero))
-                    .or_where(thrusts, pushed)
-                    .or_where(instant & !above, direction.times(max_speed * throttle));
-                let scale = clamp(pushed, above.select(faded, most), one);
-                (velocity, thrusts.select(scale, one))
-            };
-            Unscaled {
-                vector,
-                scale,
-                lanes: moves,
-            }
-        },
-        #[inline(always)]
-        |movers, rows, Xy(x, y), moves| {
-            let x = x.abs().simd_lt(TINY).select(zero, x);
-            let y = y.abs().simd_lt(TINY).select(zero, y);
-            let mut velocity = Xy::<S>(x, y).pairs();
-            velocity.store_in_where(moves, &mut movers[rows.clone()]);
-            if let Some(inherited) = inherited {
-                velocity = velocity + Pairs::load(simd, &inherited[rows.clone()]);
-            }
-            let positions = &mut positions[rows];
-            let moved = Pairs::load(simd, positions) + velocity * Pairs::splat(simd, dt);
-            moved.store_where(moves, positions);
-        },
-    );
+        let (vector, scale) = if ((fades | instant) & moves).all_false() {
+            (pushed, clamp(pushed, most, one))
+        } else {
+            let [_, Xy(damping, stop_speed)] = Xy::load_four(simd, movers, 4);
+            let factor = factors.of_group::<S>(rows.clone(), damping, fades, dt, powers);
+            let factor = fades.select(factor, one);
+            let faded = before * (factor * factor);
+            let (above, thrusts) = (faded.simd_gt(most * ABOVE), !instant & !coasts);
+            let velocity = (old.times(factor))
+                .or_where(faded.simd_lt(stop_speed * stop_speed), Xy(zero, zero))
+                .or_where(thrusts, pushed)
+                .or_where(instant & !above, direction.times(max_speed * throttle));
+            let scale = clamp(pushed, above.select(faded, most), one);
+            (velocity, thrusts.select(scale, one))
+        };
+        unscaled.put(rows, vector, scale, moves);
+    }
+    for rows in groups::<S>(count) {
+        let (Xy(x, y), moves) = unscaled.scaled(simd, rows.clone());
+        let x = x.abs().simd_lt(TINY).select(zero, x);
+        let y = y.abs().simd_lt(TINY).select(zero, y);
+        let mut velocity = Xy::<S>(x, y).pairs();
+        velocity.store_in_where(moves, &mut movers[rows.clone()]);
+        if let Some(inherited) = inherited {
+            velocity = velocity + Pairs::load(simd, &inherited[rows.clone()]);
+        }
+        let positions = &mut positions[rows];
+        let moved = Pairs::load(simd, positions) + velocity * Pairs::splat(simd, dt);
+        moved.store_where(moves, positions);
+    }
     count - count % width::<S>()
 }
 

@@ -24,6 +24,7 @@ impl Behaviour for Move2D {
 
     fn describe() -> Description {
         Description::new("wayfare::Move2D")
+            .starts_anywhere()
             .moves()
             .keeps_previous()
             .needs::<Direction>()

@@ -3,17 +3,20 @@
 use fearless_simd::dispatch;
 
 use super::{Factors, Notes, Powers, kernel};
-use crate::batch::{Batch, Cuts, Run, Workers, columns};
+use crate::batch::{Batch, Cuts, Picks, Run, Unscaled, Workers, columns};
 use crate::{Direction, InheritedVelocity, Move2D, Position, PreviousPosition};
-
-/// The rows in a run. Their positions stay in the first-level cache.
-const RUN: usize = 512;
 
 /// What moving bodies keeps between calls.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
-    workers: Workers<Powers>,
+    workers: Workers<Box<Worker>>,
     notes: Notes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Worker {
+    pub(super) powers: Powers,
+    pub(super) unscaled: Unscaled,
 }
 
 columns! {
@@ -29,30 +32,39 @@ columns! {
 impl Travelling<'_> {
     /// `table` tells these rows from others that the scratch serves.
     #[inline]
-    pub(crate) fn step(self, dt: f32, table: usize, batch: &mut Batch, scratch: &mut Scratch) {
+    pub(crate) fn step(mut self, dt: f32, table: usize, batch: &mut Batch, scratch: &mut Scratch) {
         let rows = self.movers.len();
+        if rows == 1 {
+            // It catches up, as thousands may in a step.
+            self.remember();
+            return self.travel(0, dt, &mut scratch.workers.main.powers);
+        }
         let columns = &mut (self, scratch.notes.of(table, rows));
-        let work =
-            |(bodies, factors): &mut (Self, Factors<'_>), powers: &mut _, run: &mut Run<'_>| {
-                bodies.step_run(dt, factors, powers, run);
-            };
-        (scratch.workers).run(batch, Cuts::of(rows, RUN), columns, work);
+        let work = |all: &mut (Self, Factors<'_>), worker: &mut Box<Worker>, run: &mut Run<'_>| {
+            all.0.step_run(dt, &mut all.1, worker, run);
+        };
+        (scratch.workers).run(batch, Cuts::of(rows, Picks::ROWS), columns, work);
     }
 
     #[inline]
-    fn step_run(&mut self, dt: f32, factors: &mut Factors<'_>, powers: &mut Powers, run: &Run<'_>) {
+    fn step_run(&mut self, dt: f32, factors: &mut Factors<'_>, worker: &mut Worker, run: &Run<'_>) {
+        self.remember();
+        let done = dispatch!(run.level, simd => kernel::travel(simd, self, dt, factors, worker));
+        (done..self.movers.len()).for_each(|row| self.travel(row, dt, &mut worker.powers));
+    }
+
+    #[inline(always)]
+    fn remember(&mut self) {
         if let Some(previous) = &mut self.previous {
             PreviousPosition::remember(previous, self.positions);
         }
-        let done = match self.movers.len() {
-            1 => 0,
-            _ => dispatch!(run.level, simd => kernel::travel(simd, self, dt, factors, powers)),
-        };
-        for row in done..self.movers.len() {
-            let (position, direction) = (&mut self.positions[row], self.directions[row]);
-            let inherited = self.inherited.map(|column| column[row]);
-            let pow = |damping, dt| powers.pow(damping, dt);
-            self.movers[row].travel(position, direction, inherited, dt, pow);
-        }
+    }
+
+    #[inline(always)]
+    fn travel(&mut self, row: usize, dt: f32, powers: &mut Powers) {
+        let (position, direction) = (&mut self.positions[row], self.directions[row]);
+        let inherited = self.inherited.map(|column| column[row]);
+        let pow = |damping, dt| powers.pow(damping, dt);
+        self.movers[row].travel(position, direction, inherited, dt, pow);
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn turn<'a, S: Simd>(
     picks: &'a mut Picks,
 ) -> Picked<'a> {
     let (headings, mut left) = (&mut headings[..steerings.len()], picks.start::<S>());
-    for rows in groups::<S>(steerings.len()) {
+    for rows in groups::<S>(steerings.len().min(Picks::ROWS)) {
         let [to, Xy(rate, flags)] = Xy::load_four(simd, &steerings[rows.clone()], 0);
         let from = Xy::load(simd, &headings[rows.clone()]);
         let (flags, angle) = (flags.to_bits(), rate * dt);

@@ -38,7 +38,9 @@ impl Behaviour for Steering {
     type Scratch = Scratch;
 
     fn describe() -> Description {
-        let description = Description::new("wayfare::Steering").needs::<Heading>();
+        let description = Description::new("wayfare::Steering")
+            .starts_anywhere()
+            .needs::<Heading>();
         description.in_stage(System::Steering)
     }
 
