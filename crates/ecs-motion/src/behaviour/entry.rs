@@ -84,7 +84,7 @@ impl Entry {
 /// A behaviour with its scratch.
 pub(crate) trait Runner: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn prepare(&mut self, tables: Tables<'_>, dt: f32);
-    fn step(&mut self, rows: Rows<'_>, step: &mut Step<'_>);
+    fn step(&mut self, rows: &Rows<'_>, step: &mut Step<'_>);
     fn boxed_clone(&self) -> Box<dyn Runner>;
 }
 
@@ -99,13 +99,13 @@ impl<B: Behaviour> Runner for Running<B> {
         B::prepare(tables, dt, &mut self.scratch);
     }
 
-    fn step(&mut self, rows: Rows<'_>, step: &mut Step<'_>) {
+    fn step(&mut self, rows: &Rows<'_>, step: &mut Step<'_>) {
         if self.remembers
             && let Some(mut previous) = rows.try_write::<PreviousPosition>()
         {
             PreviousPosition::remember(&mut previous, &rows.read::<Position>());
         }
-        B::step(&mut rows.write(), rows, step, &mut self.scratch);
+        B::step(&mut rows.write(), *rows, step, &mut self.scratch);
     }
 
     fn boxed_clone(&self) -> Box<dyn Runner> {

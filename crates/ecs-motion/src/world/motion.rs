@@ -147,7 +147,7 @@ impl Motion {
                 .tables(world)
                 .sound(|fit| fit.behaviours & *bit != 0)
             {
-                runner.step(rows, &mut step);
+                runner.step(&rows, &mut step);
                 collect(&mut self.events, &mut step, rows, |time| time);
             }
         }
@@ -188,7 +188,7 @@ impl Motion {
             let part = time_in_step(dt, f64::from(joined));
             let mut step = start(&mut self.batch, world, paths, part);
             for turn in self.turns.iter_mut().filter(|turn| turn.bit & own != 0) {
-                turn.runner.step(rows, &mut step);
+                turn.runner.step(&rows, &mut step);
             }
             let in_whole = |time| time_in_step(dt, f64::from(part - time));
             collect(&mut self.events, &mut step, rows, in_whole);

@@ -81,7 +81,7 @@ impl<'a> Rows<'a> {
     ///
     /// # Panics
     /// If they lack it. They have all that the behaviour [needs](crate::Description::needs).
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn read<T: Component>(self) -> Column<'a, T> {
         match self.try_read() {
@@ -94,7 +94,7 @@ impl<'a> Rows<'a> {
     ///
     /// # Panics
     /// As for [`read`](Self::read).
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn write<T: Component>(self) -> ColumnMut<'a, T> {
         match self.try_write() {
@@ -107,20 +107,24 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn try_read<T: Component>(self) -> Option<Column<'a, T>> {
         self.may_have::<T>().then_some(())?;
-        Some(Column(match self.source {
-            Either::All(table) => Either::All(table.archetype().get::<&T>()?),
-            Either::One(entity) => Either::One(entity.get::<&T>()?),
-        }))
+        let (mut all, mut one) = (None, None);
+        match self.source {
+            Either::All(table) => all = table.archetype().get::<&T>(),
+            Either::One(entity) => one = entity.get::<&T>(),
+        }
+        (all.is_some() || one.is_some()).then_some(Column { all, one })
     }
 
     /// A column to write, if they have it.
     #[inline(always)]
     pub fn try_write<T: Component>(self) -> Option<ColumnMut<'a, T>> {
         self.may_have::<T>().then_some(())?;
-        Some(ColumnMut(match self.source {
-            Either::All(table) => Either::All(table.archetype().get::<&mut T>()?),
-            Either::One(entity) => Either::One(entity.get::<&mut T>()?),
-        }))
+        let (mut all, mut one) = (None, None);
+        match self.source {
+            Either::All(table) => all = table.archetype().get::<&mut T>(),
+            Either::One(entity) => one = entity.get::<&mut T>(),
+        }
+        (all.is_some() || one.is_some()).then_some(ColumnMut { all, one })
     }
 
     /// The headings, for a behaviour to face the way of travel. There are none if a [`Steering`]
@@ -144,10 +148,17 @@ impl fmt::Debug for Rows<'_> {
 }
 
 /// One component of each of some [`Rows`], as a slice to read.
-pub struct Column<'a, T: Component>(Either<ArchetypeColumn<'a, T>, Ref<'a, T>>);
+pub struct Column<'a, T: Component> {
+    // Not an enum, which is copied in pieces that stall the processor.
+    all: Option<ArchetypeColumn<'a, T>>,
+    one: Option<Ref<'a, T>>,
+}
 
 /// One component of each of some [`Rows`], as a slice to write.
-pub struct ColumnMut<'a, T: Component>(Either<ArchetypeColumnMut<'a, T>, RefMut<'a, T>>);
+pub struct ColumnMut<'a, T: Component> {
+    all: Option<ArchetypeColumnMut<'a, T>>,
+    one: Option<RefMut<'a, T>>,
+}
 
 macro_rules! read_as_slice {
     ($($column:ident),*) => {$(
@@ -156,9 +167,9 @@ macro_rules! read_as_slice {
 
             #[inline]
             fn deref(&self) -> &[T] {
-                match &self.0 {
-                    Either::All(column) => column,
-                    Either::One(one) => slice::from_ref(one),
+                match &self.all {
+                    Some(column) => column,
+                    None => self.one.as_deref().map_or(&[], slice::from_ref),
                 }
             }
         }
@@ -176,9 +187,9 @@ read_as_slice!(Column, ColumnMut);
 impl<T: Component> DerefMut for ColumnMut<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        match &mut self.0 {
-            Either::All(column) => column,
-            Either::One(one) => slice::from_mut(one),
+        match &mut self.all {
+            Some(column) => column,
+            None => self.one.as_deref_mut().map_or(&mut [], slice::from_mut),
         }
     }
 }

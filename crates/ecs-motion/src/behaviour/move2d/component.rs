@@ -213,7 +213,7 @@ impl Move2D {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn travel(
         &mut self,
         position: &mut Position,

@@ -33,6 +33,7 @@ impl Behaviour for Move2D {
             .with_state::<InheritedVelocity>("wayfare::InheritedVelocity")
     }
 
+    #[inline]
     fn step(movers: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
         let (mut previous, inherited) = (rows.try_write(), rows.try_read());
         let travelling = Travelling {
