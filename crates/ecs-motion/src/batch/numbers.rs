@@ -64,3 +64,14 @@ pub(crate) fn read_alone(index: &u32) -> u32 {
     // SAFETY: a reference is valid to read.
     unsafe { std::ptr::read_volatile(index) }
 }
+
+/// Starts to fetch a row into the cache, where the processor can be told to. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_row: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>().div_ceil(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch never faults, and every x86-64 processor has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(_row.cast::<i8>().wrapping_add(64 * line)) };
+    }
+}

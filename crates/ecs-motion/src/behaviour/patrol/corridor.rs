@@ -12,9 +12,12 @@ use crate::Position;
 /// A survey looks so many of the grid's cells each way, at most.
 const CELLS: f64 = 3.0;
 
+/// Where along its line a patrol's move starts, and where it ends.
+pub(super) type Stretch = [f64; 2];
+
 /// The line on which a patrol's box moves.
 #[derive(Clone, Copy, Debug, Default)]
-struct Line {
+pub(super) struct Line {
     origin: Vec2,
     unit: Vec2,
     half: Vec2,
@@ -28,45 +31,30 @@ impl Line {
         let places = differ(self.origin, other.origin) | differ(self.unit, other.unit);
         places | differ(self.half, other.half) == 0
     }
-}
 
-/// Where a patrol's step starts, and how far it can go.
-#[derive(Clone, Copy)]
-pub(super) struct Course {
-    line: Line,
-    along: f64,
-    travel: f32,
-}
-
-impl Course {
+    /// A walker's line is level, at the height that the game has left it at.
     #[inline(always)]
-    pub(super) fn of(patrol: &Patrol, position: Position, half: Vec2, dt: f32) -> Self {
-        let (along, y) = if patrol.walks {
-            (patrol.along(position.0), position.0.y)
+    pub(super) fn of(patrol: &Patrol, position: Position, half: Vec2) -> Self {
+        let y = if patrol.walks {
+            position.0.y
         } else {
-            (patrol.flown(), patrol.from.y)
+            patrol.from.y
         };
-        let (origin, unit) = (Vec2::new(patrol.from.x, y), patrol.unit.as_vec2());
         Self {
-            line: Line { origin, unit, half },
-            along,
-            travel: patrol.most_travel(dt),
+            origin: Vec2::new(patrol.from.x, y),
+            unit: patrol.unit.as_vec2(),
+            half,
         }
     }
 
-    /// How far its box can extend from where it starts.
+    /// A quick test that holds for most patrols: surely no block of a grid is near this stretch.
     #[inline(always)]
-    pub(super) fn reach(&self) -> f32 {
-        let Vec2 { x, y } = self.line.half;
-        (if x > y { x } else { y }) + self.travel
-    }
-
-    /// A quick test that holds for most patrols: surely no block of a grid is within reach.
-    #[inline(always)]
-    pub(super) fn is_clear_of(&self, grid: &Grid) -> bool {
-        let Line { origin, unit, .. } = self.line;
-        let rounding = self.along.abs() as f32 * 1e-6;
-        grid.is_empty() || grid.is_clear(origin + unit * self.along as f32, self.reach() + rounding)
+    pub(super) fn is_clear_of(&self, [from, to]: Stretch, grid: &Grid) -> bool {
+        grid.is_empty() || {
+            let (Vec2 { x, y }, along) = (self.half, from as f32);
+            let reach = (if x > y { x } else { y }) + (to - from).abs() as f32 * 1.001;
+            grid.is_clear(self.origin + self.unit * along, reach + along.abs() * 1e-6)
+        }
     }
 }
 
@@ -78,28 +66,30 @@ pub(super) struct Corridor {
 }
 
 impl Corridor {
-    /// Whether the whole step stays inside, wherever it turns.
+    /// Whether a stretch of a line lies inside.
     #[inline(always)]
-    pub(super) fn holds(&self, course: &Course) -> bool {
-        self.holds_within(course, course.travel)
-    }
-
-    #[inline(always)]
-    fn holds_within(&self, course: &Course, travel: f32) -> bool {
-        let along = course.along as f32;
-        self.line.is(&course.line)
-            & (along - travel >= self.free[0])
-            & (along + travel <= self.free[1])
+    pub(super) fn holds(&self, line: &Line, [from, to]: Stretch) -> bool {
+        let ([low, high], from, to) = (self.free, from as f32, to as f32);
+        self.line.is(line) && from >= low && to >= low && from <= high && to <= high
     }
 
     /// Finds the free stretch that a patrol is on. It stays as it is for one that is only at its end.
     #[inline(never)]
-    pub(super) fn survey(&mut self, patrol: &Patrol, course: &Course, settled: &Grid) {
-        if self.holds_within(course, 0.0) {
+    pub(super) fn survey(
+        &mut self,
+        patrol: &Patrol,
+        line: Line,
+        along: f64,
+        dt: f32,
+        settled: &Grid,
+    ) {
+        if self.holds(&line, [along; 2]) {
             return;
         }
-        let Course { line, along, .. } = *course;
-        let (pad, most) = (4.0 * f64::from(course.travel), CELLS * settled.cell_width());
+        let (pad, most) = (
+            4.0 * f64::from(patrol.most_travel(dt)),
+            CELLS * settled.cell_width(),
+        );
         let mut low = (patrol.ends[0].min(along) - pad).max(along - most);
         let mut high = (patrol.ends[1].max(along) + pad).min(along + most);
 

@@ -4,11 +4,13 @@ use glam::Vec2;
 use hecs::Entity;
 
 use super::block::Sweep;
-use super::corridor::{Corridor, Corridors, Course};
+use super::corridor::{Corridor, Corridors, Line};
 use super::obstacles::Obstacles;
-use crate::batch::{Batch, Column, Run, bits_of, cell};
+use crate::batch::{Batch, Column, Run, bits_of, prefetch};
 use crate::{Block, Heading, MotionError, Patrol, Position, PreviousPosition};
 
+/// So many rows are stepped together, with a bit for each in a `u64`.
+const GROUP: usize = 64;
 /// How many patrols of each table are looked at to size a grid's cells.
 const SAMPLES: usize = 16;
 /// A patrol that has left its corridor looks for a new one in one step of so many. That bounds
@@ -93,23 +95,36 @@ impl<'a> Patrols<'a> {
                 previous.0 = patrol.origin(*position);
             }
         }
-        for first in (0..rows).step_by(64) {
+        let is_plain = self.blocks.is_none() && obstacles.moving.is_empty();
+        for first in (0..rows).step_by(GROUP) {
             // Walkers and flyers go apart, so that every branch on their kind is predictable.
-            let group = &self.patrols[first..rows.min(first + 64)];
+            let group = &self.patrols[first..rows.min(first + GROUP)];
             let walkers =
                 (group.iter().rev()).fold(0, |bits, one| bits << 1 | u64::from(one.walks));
             let flyers = !walkers & u64::MAX >> (64 - group.len());
-            let left = self.cruise::<true>(first, walkers, corridors, obstacles, dt)
-                | self.cruise::<false>(first, flyers, corridors, obstacles, dt);
+            let (all, near) = (&mut self, &mut corridors[first..]);
+            let left = if is_plain {
+                all.cruise::<true, true>(first, walkers, near, obstacles, dt)
+                    | all.cruise::<false, true>(first, flyers, near, obstacles, dt)
+            } else {
+                all.cruise::<true, false>(first, walkers, near, obstacles, dt)
+                    | all.cruise::<false, false>(first, flyers, near, obstacles, dt)
+            };
             for row in bits_of(left).map(|bit| first + bit) {
                 self.step_row(row, &mut corridors[row], obstacles, entity, dt, &mut run);
+            }
+            if let Some(headings) = &mut self.headings {
+                let rows = headings[first..].iter_mut().zip(&self.patrols[first..]);
+                rows.take(GROUP)
+                    .for_each(|(heading, patrol)| *heading = patrol.heading());
             }
         }
     }
 
     /// Steps those of the rows from `first` on to which nothing happens, and returns the others.
-    #[inline(always)]
-    fn cruise<const WALKS: bool>(
+    /// It is `PLAIN` if no block moves and none of these is one.
+    #[inline(never)]
+    fn cruise<const WALKS: bool, const PLAIN: bool>(
         &mut self,
         first: usize,
         rows: u64,
@@ -117,19 +132,30 @@ impl<'a> Patrols<'a> {
         obstacles: &Obstacles,
         dt: f32,
     ) -> u64 {
-        let mut left = 0;
-        for bit in bits_of(rows) {
-            let row = first + bit;
-            let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
-            let course = Course::of(patrol, *position, half_of(patrol, self.blocks, row), dt);
-            let cruised = patrol.walks == WALKS
-                && (corridors[row].holds(&course) || obstacles.settled.is_empty())
-                && course.is_clear_of(&obstacles.moving)
-                && patrol.cruise(position, dt);
+        let patrols = &mut self.patrols[first..];
+        let (positions, corridors) = (
+            &mut self.positions[first..][..patrols.len()],
+            &corridors[..patrols.len()],
+        );
+        let blocks = self.blocks.filter(|_| !PLAIN);
+        let (mut left, is_open) = (0, obstacles.settled.is_empty());
+        for row in bits_of(rows) {
+            let (patrol, start) = (&mut patrols[row], positions[row]);
+            // The next group's row is on its way from memory while this one is stepped.
+            prefetch(std::ptr::from_ref(patrol).wrapping_add(2 * GROUP));
+            prefetch(std::ptr::from_ref(&corridors[row]).wrapping_add(2 * GROUP));
+            let cruised = patrol.cruise::<WALKS>(
+                &mut positions[row],
+                dt,
+                #[inline(always)]
+                |patrol, stretch| {
+                    let line = Line::of(patrol, start, half_of(patrol, blocks, first + row));
+                    (corridors[row].holds(&line, stretch) || is_open)
+                        && (PLAIN || line.is_clear_of(stretch, &obstacles.moving))
+                },
+            );
             if !cruised {
-                left |= 1 << bit;
-            } else if let Some(heading) = cell(&mut self.headings, row) {
-                *heading = patrol.heading();
+                left |= 1 << row;
             }
         }
         left
@@ -147,21 +173,22 @@ impl<'a> Patrols<'a> {
     ) {
         let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
         let half = half_of(patrol, self.blocks, row);
-        let course = Course::of(patrol, *position, half, dt);
+        let line = Line::of(patrol, *position, half);
+        let along = if patrol.walks {
+            patrol.along(position.0)
+        } else {
+            patrol.flown()
+        };
         if row % SURVEY_EVERY == obstacles.steps % SURVEY_EVERY {
-            corridor.survey(patrol, &course, &obstacles.settled);
+            corridor.survey(patrol, line, along, dt, &obstacles.settled);
         }
-        let is_free = corridor.holds(&course) || course.is_clear_of(&obstacles.settled);
-        if !(is_free && course.is_clear_of(&obstacles.moving) && patrol.cruise(position, dt)) {
-            let first_hit =
-                |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, is_free, || entity(row));
-            patrol.step(position, dt, first_hit, |kind, time| {
-                run.report(row, time, kind)
-            });
-        }
-        if let Some(heading) = cell(&mut self.headings, row) {
-            *heading = patrol.heading();
-        }
+        let travel = f64::from(patrol.most_travel(dt));
+        let is_free = corridor.holds(&line, [along - travel, along + travel]);
+        let first_hit =
+            |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, is_free, || entity(row));
+        patrol.step(position, dt, first_hit, |kind, time| {
+            run.report(row, time, kind)
+        });
     }
 }
 

@@ -7,6 +7,7 @@ use hecs::Entity;
 
 use super::Easing;
 use super::block::{SKIN, Sweep};
+use super::corridor::Stretch;
 use crate::behaviour::move2d::{gain, thrust};
 use crate::error::check_dt;
 use crate::time::{overdue, time_in_step};
@@ -40,29 +41,42 @@ impl Patrol {
         Ok(self.heading())
     }
 
-    /// Takes the usual step, in which nothing is near and nothing happens, with the same bits as
-    /// [`step`](Self::step). Returns false, with nothing changed, for any other.
+    /// Takes the usual step, in which nothing happens, with the same bits as [`step`](Self::step),
+    /// if the stretch that it covers `is_free`. Returns false, with nothing changed, for any other.
     #[inline(always)]
-    pub(super) fn cruise(&mut self, position: &mut Position, dt: f32) -> bool {
-        if self.paused | self.resting | (self.reported != 0) | self.is_wedged() {
+    pub(super) fn cruise<const WALKS: bool>(
+        &mut self,
+        position: &mut Position,
+        dt: f32,
+        is_free: impl FnOnce(&Self, Stretch) -> bool,
+    ) -> bool {
+        if self.walks != WALKS
+            || self.paused
+            || self.resting
+            || self.reported != 0
+            || self.is_wedged()
+        {
             return false;
         }
-        let (before, end): (Vec2, f64) = (self.origin(*position), self.ends[self.ahead()]);
-        if self.walks {
-            let pace: f32 = self.next_pace(dt);
-            let distance: f64 = f64::from(pace) * f64::from(dt);
-            if distance >= (end - self.along(before)) * self.sign() {
+        let (before, end, sign) = (self.origin(*position), self.ends[self.ahead()], self.sign());
+        if WALKS {
+            let (pace, start) = (self.next_pace(dt), self.along(before));
+            let distance = f64::from(pace) * f64::from(dt);
+            if distance >= (end - start) * sign || !is_free(self, [start, start + sign * distance])
+            {
                 return false;
             }
             self.pace = pace;
-            position.0.x += (self.unit.x * self.sign() * distance) as f32;
+            position.0.x += (self.unit.x * sign * distance) as f32;
         } else {
-            let progress: f64 = self.progress + f64::from(self.speed) * f64::from(dt);
-            if overdue(progress, (end - self.leg_start).abs()).is_some() {
+            let progress = self.progress + f64::from(self.speed) * f64::from(dt);
+            let stretch = [self.flown(), self.flown_by(progress)];
+            if overdue(progress, (end - self.leg_start).abs()).is_some() || !is_free(self, stretch)
+            {
                 return false;
             }
             self.progress = progress;
-            position.0 = self.point(self.flown()).as_vec2();
+            position.0 = self.point(stretch[1]).as_vec2();
         }
         (self.at, self.displacement) = (position.0, position.0 - before);
         true
@@ -120,7 +134,7 @@ impl Patrol {
     /// Where a step starts. Only a walker takes that from its position.
     #[inline]
     pub(super) fn origin(&self, position: Position) -> Vec2 {
-        select_unpredictable(self.walks, position.0, self.at)
+        if self.walks { position.0 } else { self.at }
     }
 
     #[inline]
@@ -288,14 +302,24 @@ impl Patrol {
     /// Where a flyer is.
     #[inline]
     pub(super) fn flown(&self) -> f64 {
-        if self.resting || self.progress == 0.0 {
-            return self.leg_start;
+        self.flown_by(self.progress)
+    }
+
+    #[inline(always)]
+    fn flown_by(&self, progress: f64) -> f64 {
+        if self.resting || progress == 0.0 {
+            self.leg_start
+        } else if self.easing == Easing::Linear {
+            self.leg_start + progress * self.sign()
+        } else {
+            self.eased(progress)
         }
-        if self.easing == Easing::Linear {
-            return self.leg_start + self.progress * self.sign();
-        }
-        let leg: f64 = self.ends[self.ahead()] - self.leg_start;
-        self.leg_start + leg * self.easing.covered(self.progress / leg.abs())
+    }
+
+    #[inline(never)]
+    fn eased(&self, progress: f64) -> f64 {
+        let leg = self.ends[self.ahead()] - self.leg_start;
+        self.leg_start + leg * self.easing.covered(progress / leg.abs())
     }
 
     #[inline]
