@@ -73,6 +73,10 @@ impl<'a> Tables<'a> {
         self.sound(|_| true).filter(|rows| rows.has::<T>())
     }
 
+    pub(crate) fn world(self) -> &'a World {
+        self.world
+    }
+
     #[inline]
     pub(super) fn sound(self, wanted: impl Fn(&Fit) -> bool) -> impl Iterator<Item = Rows<'a>> {
         (Table::with_empty(self.world).zip(self.fits).enumerate())

@@ -254,7 +254,7 @@ impl Move2D {
 
 /// Adds a push to a velocity, and clamps its squared length to `limit`.
 #[inline]
-pub(crate) fn thrust(velocity: Vec2, push: Vec2, limit: f32) -> Vec2 {
+fn thrust(velocity: Vec2, push: Vec2, limit: f32) -> Vec2 {
     let pushed: Vec2 = velocity + push;
     let squared: f32 = pushed.length_squared();
     pushed * select_unpredictable(squared > limit, (limit / squared).sqrt(), 1.0)

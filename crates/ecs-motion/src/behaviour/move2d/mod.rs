@@ -10,7 +10,7 @@ use glam::Vec2;
 use hecs::EntityRef;
 use path_core::PathSet;
 
-pub(crate) use component::{INSTANT, gain, thrust};
+pub(crate) use component::{INSTANT, gain};
 pub use component::{InheritedVelocity, Move2D};
 pub(crate) use damping::{Factors, Notes, Powers};
 pub use direction::{Direction, ThrustAlongHeading};

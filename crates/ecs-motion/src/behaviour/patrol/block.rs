@@ -113,7 +113,7 @@ impl Sweep {
 
 /// Within which offsets two boxes touch, and within which they overlap by more than the skin.
 #[inline]
-fn hulls(start: DVec2, reach: DVec2) -> [DVec2; 2] {
+pub(super) fn hulls(start: DVec2, reach: DVec2) -> [DVec2; 2] {
     let skin = (start.abs() + reach) * (2.0 * f64::from(f32::EPSILON)) + SKIN;
     // Even a line against a point needs a core, or rounding could carry one past the other.
     let reach = DVec2::select(reach.cmpgt(skin * 1.25), reach, skin * 1.25);

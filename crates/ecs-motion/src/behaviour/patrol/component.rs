@@ -1,7 +1,7 @@
 //! The patrol as a user sees it.
 
 use glam::{DVec2, Vec2};
-use path_core::impl_state_hash;
+use path_core::{StateHasher, impl_state_hash};
 
 use super::Easing;
 use crate::check::{finite, finite_point, not_negative, not_negative_size};
@@ -37,6 +37,8 @@ pub struct Patrol {
     pub(super) to: Vec2,
     /// From `from` toward `to`. All distances below are measured along it, from `from`.
     pub(super) unit: DVec2,
+    /// A hash of `from`, `unit`, `half` and `walks`, by which a corridor knows its patrol.
+    pub(super) line: u64,
     /// The ends as blocks have left them: the one on the side of `from`, and the other.
     pub(super) ends: [f64; 2],
     /// Where a flyer's present leg began.
@@ -50,7 +52,9 @@ pub struct Patrol {
     pub(super) speed: f32,
     /// A walker's speed at present.
     pub(super) pace: f32,
-    pub(super) acceleration: Option<f32>,
+    /// It counts only if `accelerates`. An `Option` would make each patrol 8 bytes larger.
+    acceleration: f32,
+    accelerates: bool,
     pub(super) dwell: f32,
     pub(super) easing: Easing,
     pub(super) walks: bool,
@@ -62,8 +66,9 @@ pub struct Patrol {
 }
 
 impl_state_hash!(Patrol {
-    from, to, unit => unit.to_array(), ends, leg_start, progress, at, displacement, half, speed,
-    pace, acceleration, dwell, easing => *easing as u8, walks, returning, resting, paused, reported,
+    from, to, unit => unit.to_array(), line => (), ends, leg_start, progress, at, displacement,
+    half, speed, pace, acceleration => accelerates.then_some(*acceleration), accelerates => (),
+    dwell, easing => *easing as u8, walks, returning, resting, paused, reported,
 });
 
 impl Patrol {
@@ -75,6 +80,7 @@ impl Patrol {
             from,
             to: finite_point(to, "a patrol's waypoint"),
             unit: DVec2::X,
+            line: 0,
             ends: [0.0; 2],
             leg_start: 0.0,
             progress: 0.0,
@@ -83,7 +89,8 @@ impl Patrol {
             half: Vec2::ZERO,
             speed: not_negative(speed, "a patrol's speed"),
             pace: 0.0,
-            acceleration: None,
+            acceleration: 0.0,
+            accelerates: false,
             dwell: 0.0,
             easing: Easing::Linear,
             walks: false,
@@ -107,7 +114,7 @@ impl Patrol {
             span / span.length()
         };
         self.ends = [0.0, span.length()];
-        self
+        self.on_new_line()
     }
 
     /// With both waypoints moved by an offset.
@@ -116,7 +123,7 @@ impl Patrol {
     pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
         let offset: Vec2 = finite_point(offset, "an offset");
         (self.from, self.to, self.at) = (self.from + offset, self.to + offset, self.at + offset);
-        self
+        self.on_new_line()
     }
 
     /// With this full width and height against blocks. Without one, a patrol that is a
@@ -125,7 +132,7 @@ impl Patrol {
     #[track_caller]
     pub fn with_size(mut self, size: impl Into<Vec2>) -> Self {
         self.half = not_negative_size(size, "a patrol's size") * 0.5;
-        self
+        self.on_new_line()
     }
 
     /// With a walker's acceleration, in units a second squared. Without one, it reaches its
@@ -133,7 +140,8 @@ impl Patrol {
     #[must_use]
     #[track_caller]
     pub fn with_acceleration(mut self, acceleration: f32) -> Self {
-        self.acceleration = Some(not_negative(acceleration, "an acceleration"));
+        self.acceleration = not_negative(acceleration, "an acceleration");
+        self.accelerates = true;
         self
     }
 
@@ -232,6 +240,20 @@ impl Patrol {
             self.turn();
         }
         hit
+    }
+
+    #[inline]
+    pub(super) fn acceleration(&self) -> f32 {
+        if self.accelerates {
+            self.acceleration
+        } else {
+            self.speed
+        }
+    }
+
+    fn on_new_line(self) -> Self {
+        let line = StateHasher::hash(&(self.from, self.unit.to_array(), self.half, self.walks));
+        Self { line, ..self }
     }
 
     fn span(&self) -> DVec2 {

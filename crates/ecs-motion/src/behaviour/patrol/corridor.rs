@@ -5,9 +5,8 @@
 use glam::{DVec2, Vec2};
 
 use super::Patrol;
-use super::block::{SKIN, slides_past, stretch_inside};
+use super::block::{SKIN, hulls, slides_past, stretch_inside};
 use super::grid::Grid;
-use crate::Position;
 
 /// A survey looks so many of the grid's cells each way, at most.
 const CELLS: f64 = 3.0;
@@ -16,34 +15,26 @@ const CELLS: f64 = 3.0;
 pub(super) type Stretch = [f64; 2];
 
 /// The line on which a patrol's box moves.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Line {
     origin: Vec2,
-    unit: Vec2,
+    unit: DVec2,
     half: Vec2,
+    /// A hash of the three. Comparing them for every patrol would cost a quarter of its step.
+    key: u64,
 }
 
 impl Line {
-    #[inline(always)]
-    fn is(&self, other: &Self) -> bool {
-        let bits = |point: Vec2| bytemuck::cast::<_, u64>(point.to_array());
-        let differ = |a, b| bits(a) ^ bits(b);
-        let places = differ(self.origin, other.origin) | differ(self.unit, other.unit);
-        places | differ(self.half, other.half) == 0
-    }
-
     /// A walker's line is level, at the height that the game has left it at.
     #[inline(always)]
-    pub(super) fn of(patrol: &Patrol, position: Position, half: Vec2) -> Self {
-        let y = if patrol.walks {
-            position.0.y
-        } else {
-            patrol.from.y
-        };
+    pub(super) fn of(patrol: &Patrol, height: Option<f32>, half: Vec2) -> Self {
+        let bits = |size: Vec2| bytemuck::cast::<_, u64>(size.to_array());
+        let size = (bits(half) ^ bits(patrol.half)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         Self {
-            origin: Vec2::new(patrol.from.x, y),
-            unit: patrol.unit.as_vec2(),
+            origin: Vec2::new(patrol.from.x, height.unwrap_or(patrol.from.y)),
+            unit: patrol.unit,
             half,
+            key: patrol.line ^ u64::from(height.map_or(0, f32::to_bits)) ^ size,
         }
     }
 
@@ -53,24 +44,44 @@ impl Line {
         grid.is_empty() || {
             let (Vec2 { x, y }, along) = (self.half, from as f32);
             let reach = (if x > y { x } else { y }) + (to - from).abs() as f32 * 1.001;
-            grid.is_clear(self.origin + self.unit * along, reach + along.abs() * 1e-6)
+            grid.is_clear(
+                self.origin + self.unit.as_vec2() * along,
+                reach + along.abs() * 1e-6,
+            )
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Corridor {
-    line: Line,
+    /// The key of its line.
+    line: u64,
     /// From where to where along the line.
-    free: [f32; 2],
+    free: [f64; 2],
 }
 
 impl Corridor {
+    #[inline(always)]
+    pub(super) fn is_on(&self, line: &Line) -> bool {
+        self.line == line.key
+    }
+
     /// Whether a stretch of a line lies inside.
     #[inline(always)]
     pub(super) fn holds(&self, line: &Line, [from, to]: Stretch) -> bool {
-        let ([low, high], from, to) = (self.free, from as f32, to as f32);
-        self.line.is(line) && from >= low && to >= low && from <= high && to <= high
+        let [low, high] = self.free;
+        let least = if from < to { from } else { to };
+        let most = if from > to { from } else { to };
+        self.is_on(line) && least >= low && most <= high
+    }
+
+    /// Whether a patrol on its line meets no block within `travel`, wherever it turns. One that
+    /// only touches an end of the patrol's is not met.
+    #[inline]
+    pub(super) fn holds_turns(&self, ends: [f64; 2], along: f64, travel: f64) -> bool {
+        let ([low, high], give) = (self.free, 0.5 * SKIN);
+        (along - travel >= low || ends[0] >= low - give && along >= low - give)
+            && (along + travel <= high || ends[1] <= high + give && along <= high + give)
     }
 
     /// Finds the free stretch that a patrol is on. It stays as it is for one that is only at its end.
@@ -93,10 +104,11 @@ impl Corridor {
         let mut low = (patrol.ends[0].min(along) - pad).max(along - most);
         let mut high = (patrol.ends[1].max(along) + pad).min(along + most);
 
-        // More than the skin of a contact, with the rounding of all that is kept as an f32.
+        // Where boxes touch, at most, with the rounding of an f64.
         let (origin, half) = (line.origin.as_dvec2(), line.half.as_dvec2());
         let far = origin.abs().element_sum() + low.abs() + high.abs();
-        let slack = |reach: DVec2| reach + 1e-6 * (far + reach.element_sum()) + 2.0 * SKIN;
+        let slack =
+            |reach| hulls(DVec2::splat(far), reach)[0] + 1e-13 * (far + reach.element_sum());
         let center = origin + patrol.unit * (0.5 * (low + high));
         let extent = patrol.unit.abs() * (0.5 * (high - low)) + slack(half);
         settled.for_each_near(center, extent, |solid| {
@@ -115,8 +127,7 @@ impl Corridor {
             }
         });
         if along <= high {
-            let free = [low as f32, high as f32];
-            *self = Self { line, free };
+            (self.line, self.free) = (line.key, [low, high]);
         }
     }
 }

@@ -8,9 +8,10 @@ mod grid;
 mod obstacles;
 mod slices;
 mod step;
+mod usual;
 
 use glam::Vec2;
-use hecs::EntityRef;
+use hecs::{Entity, EntityRef};
 use path_core::PathSet;
 
 pub use block::Block;
@@ -33,12 +34,11 @@ impl Behaviour for Patrol {
 
     fn prepare(tables: Tables<'_>, dt: f32, Scratch { obstacles, .. }: &mut Scratch) {
         obstacles.clear();
-        for rows in tables.with::<Block>() {
-            let (blocks, positions) = (rows.read::<Block>(), rows.read::<Position>());
-            let all = blocks.iter().zip(positions.iter()).enumerate();
-            all.filter_map(|(row, (&block, &at))| Solid::new(block, at, rows.entity(row)))
-                .for_each(|solid| obstacles.add(solid));
-        }
+        let mut blocks = tables.world().query::<(&Block, &Position, Entity)>();
+        let solids = blocks
+            .iter()
+            .filter_map(|(&block, &at, entity)| Solid::new(block, at, entity));
+        solids.for_each(|solid| obstacles.add(solid));
         obstacles.index((tables.with::<Self>()).flat_map(|rows| reaches(rows.read(), dt)));
     }
 

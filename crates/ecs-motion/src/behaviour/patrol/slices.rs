@@ -6,11 +6,14 @@ use hecs::Entity;
 use super::block::Sweep;
 use super::corridor::{Corridor, Corridors, Line};
 use super::obstacles::Obstacles;
+use super::step::limited;
 use crate::batch::{Batch, Column, Run, bits_of, prefetch};
 use crate::{Block, Heading, MotionError, Patrol, Position, PreviousPosition};
 
 /// So many rows are stepped together, with a bit for each in a `u64`.
 const GROUP: usize = 64;
+/// The row that is fetched from memory is so far ahead of the one that is stepped.
+const AHEAD: usize = 2 * GROUP;
 /// How many patrols of each table are looked at to size a grid's cells.
 const SAMPLES: usize = 16;
 /// A patrol that has left its corridor looks for a new one in one step of so many. That bounds
@@ -97,21 +100,14 @@ impl<'a> Patrols<'a> {
         }
         let is_plain = self.blocks.is_none() && obstacles.moving.is_empty();
         for first in (0..rows).step_by(GROUP) {
-            // Walkers and flyers go apart, so that every branch on their kind is predictable.
-            let group = &self.patrols[first..rows.min(first + GROUP)];
-            let walkers =
-                (group.iter().rev()).fold(0, |bits, one| bits << 1 | u64::from(one.walks));
-            let flyers = !walkers & u64::MAX >> (64 - group.len());
-            let (all, near) = (&mut self, &mut corridors[first..]);
-            let left = if is_plain {
-                all.cruise::<true, true>(first, walkers, near, obstacles, dt)
-                    | all.cruise::<false, true>(first, flyers, near, obstacles, dt)
-            } else {
-                all.cruise::<true, false>(first, walkers, near, obstacles, dt)
-                    | all.cruise::<false, false>(first, flyers, near, obstacles, dt)
+            let left = match is_plain {
+                true => self.cruise::<true>(first, corridors, obstacles, dt),
+                false => self.cruise::<false>(first, corridors, obstacles, dt),
             };
             for row in bits_of(left).map(|bit| first + bit) {
-                self.step_row(row, &mut corridors[row], obstacles, entity, dt, &mut run);
+                if !self.patrols[row].stand(&mut self.positions[row], dt) {
+                    self.step_row(row, &mut corridors[row], obstacles, entity, dt, &mut run);
+                }
             }
             if let Some(headings) = &mut self.headings {
                 let rows = headings[first..].iter_mut().zip(&self.patrols[first..]);
@@ -121,42 +117,61 @@ impl<'a> Patrols<'a> {
         }
     }
 
-    /// Steps those of the rows from `first` on to which nothing happens, and returns the others.
+    /// Steps those of the group from `first` on to which nothing happens, and returns the others.
     /// It is `PLAIN` if no block moves and none of these is one.
     #[inline(never)]
-    fn cruise<const WALKS: bool, const PLAIN: bool>(
+    fn cruise<const PLAIN: bool>(
         &mut self,
         first: usize,
-        rows: u64,
         corridors: &[Corridor],
         obstacles: &Obstacles,
         dt: f32,
     ) -> u64 {
-        let patrols = &mut self.patrols[first..];
-        let (positions, corridors) = (
-            &mut self.positions[first..][..patrols.len()],
-            &corridors[..patrols.len()],
+        let group = first..self.patrols.len().min(first + GROUP);
+        let (patrols, positions) = (
+            &mut self.patrols[group.clone()],
+            &mut self.positions[group.clone()],
         );
-        let blocks = self.blocks.filter(|_| !PLAIN);
-        let (mut left, is_open) = (0, obstacles.settled.is_empty());
-        for row in bits_of(rows) {
-            let (patrol, start) = (&mut patrols[row], positions[row]);
-            // The next group's row is on its way from memory while this one is stepped.
-            prefetch(std::ptr::from_ref(patrol).wrapping_add(2 * GROUP));
-            prefetch(std::ptr::from_ref(&corridors[row]).wrapping_add(2 * GROUP));
-            let cruised = patrol.cruise::<WALKS>(
-                &mut positions[row],
-                dt,
-                #[inline(always)]
-                |patrol, stretch| {
-                    let line = Line::of(patrol, start, half_of(patrol, blocks, first + row));
-                    (corridors[row].holds(&line, stretch) || is_open)
-                        && (PLAIN || line.is_clear_of(stretch, &obstacles.moving))
-                },
-            );
-            if !cruised {
+        let (corridors, blocks) = (&corridors[group], self.blocks.filter(|_| !PLAIN));
+        let is_open = obstacles.settled.is_empty();
+        let is_free = |row: usize, patrol: &Patrol, height, stretch| {
+            let line = Line::of(patrol, height, half_of(patrol, blocks, first + row));
+            (corridors[row].holds(&line, stretch) || is_open)
+                && (PLAIN || line.is_clear_of(stretch, &obstacles.moving))
+        };
+        // The rows of a later group come from memory while these are stepped.
+        let fetch = |patrol: &Patrol, row: usize| {
+            prefetch(std::ptr::from_ref(patrol).wrapping_add(AHEAD));
+            prefetch(std::ptr::from_ref(&corridors[row]).wrapping_add(AHEAD));
+        };
+
+        // Walkers and flyers go apart, so that every branch on their kind is predictable.
+        let walkers = (patrols.iter().rev()).fold(0, |bits, one| bits << 1 | u64::from(one.walks));
+        let mut left = 0;
+        for row in bits_of(!walkers & u64::MAX >> (64 - patrols.len())) {
+            fetch(&patrols[row], row);
+            let is_free = |patrol: &_, stretch| is_free(row, patrol, None, stretch);
+            if !patrols[row].glide(&mut positions[row], dt, is_free) {
                 left |= 1 << row;
             }
+        }
+        let (mut paces, mut speeds) = ([0.0; GROUP], [0.0; GROUP]);
+        for row in bits_of(walkers) {
+            let (patrol, position) = (&mut patrols[row], positions[row]);
+            fetch(patrol, row);
+            match patrol.usual_walk(position, dt) {
+                Some(stretch) if is_free(row, patrol, Some(position.0.y), stretch) => {
+                    (paces[row], speeds[row]) = (patrol.pushed(dt), patrol.speed);
+                }
+                _ => left |= 1 << row,
+            }
+        }
+        if walkers != 0 {
+            // In a loop of their own, the square roots are taken four at a time.
+            (paces.iter_mut().zip(speeds)).for_each(|(pace, speed)| *pace = limited(*pace, speed));
+        }
+        for row in bits_of(walkers & !left) {
+            patrols[row].stride(&mut positions[row], paces[row], dt);
         }
         left
     }
@@ -173,7 +188,7 @@ impl<'a> Patrols<'a> {
     ) {
         let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
         let half = half_of(patrol, self.blocks, row);
-        let line = Line::of(patrol, *position, half);
+        let line = Line::of(patrol, patrol.walks.then_some(position.0.y), half);
         let along = if patrol.walks {
             patrol.along(position.0)
         } else {
@@ -183,7 +198,10 @@ impl<'a> Patrols<'a> {
             corridor.survey(patrol, line, along, dt, &obstacles.settled);
         }
         let travel = f64::from(patrol.most_travel(dt));
-        let is_free = corridor.holds(&line, [along - travel, along + travel]);
+        let is_free = match corridor.is_on(&line) {
+            true => corridor.holds_turns(patrol.ends, along, travel),
+            false => line.is_clear_of([along, along + travel], &obstacles.settled),
+        };
         let first_hit =
             |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, is_free, || entity(row));
         patrol.step(position, dt, first_hit, |kind, time| {

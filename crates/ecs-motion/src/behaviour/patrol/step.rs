@@ -1,4 +1,4 @@
-//! One patrol's step.
+//! One patrol's full step.
 
 use std::hint::select_unpredictable;
 
@@ -7,8 +7,7 @@ use hecs::Entity;
 
 use super::Easing;
 use super::block::{SKIN, Sweep};
-use super::corridor::Stretch;
-use crate::behaviour::move2d::{gain, thrust};
+use crate::behaviour::move2d::gain;
 use crate::error::check_dt;
 use crate::time::{overdue, time_in_step};
 use crate::{EventKind, Heading, MotionError, Patrol, Position};
@@ -21,6 +20,13 @@ struct Surroundings<F, R> {
     dt: f32,
     first_hit: F,
     report: R,
+}
+
+/// A pace that is held to a speed, as a [`Move2D`](crate::Move2D)'s is.
+#[inline(always)]
+pub(super) fn limited(pace: f32, speed: f32) -> f32 {
+    let (squared, limit) = (pace * pace, speed * speed);
+    pace * select_unpredictable(squared > limit, (limit / squared).sqrt(), 1.0)
 }
 
 impl Patrol {
@@ -41,57 +47,16 @@ impl Patrol {
         Ok(self.heading())
     }
 
-    /// Takes the usual step, in which nothing happens, with the same bits as [`step`](Self::step),
-    /// if the stretch that it covers `is_free`. Returns false, with nothing changed, for any other.
+    /// How far a walker is from the end ahead.
     #[inline(always)]
-    pub(super) fn cruise<const WALKS: bool>(
-        &mut self,
-        position: &mut Position,
-        dt: f32,
-        is_free: impl FnOnce(&Self, Stretch) -> bool,
-    ) -> bool {
-        if self.walks != WALKS
-            || self.paused
-            || self.resting
-            || self.reported != 0
-            || self.is_wedged()
-        {
-            return false;
-        }
-        let (before, end, sign) = (self.origin(*position), self.ends[self.ahead()], self.sign());
-        if WALKS {
-            let (pace, start) = (self.next_pace(dt), self.along(before));
-            let distance = f64::from(pace) * f64::from(dt);
-            if distance >= (end - start) * sign || !is_free(self, [start, start + sign * distance])
-            {
-                return false;
-            }
-            self.pace = pace;
-            position.0.x += (self.unit.x * sign * distance) as f32;
-        } else {
-            let progress = self.progress + f64::from(self.speed) * f64::from(dt);
-            let stretch = [self.flown(), self.flown_by(progress)];
-            if overdue(progress, (end - self.leg_start).abs()).is_some() || !is_free(self, stretch)
-            {
-                return false;
-            }
-            self.progress = progress;
-            position.0 = self.point(stretch[1]).as_vec2();
-        }
-        (self.at, self.displacement) = (position.0, position.0 - before);
-        true
+    pub(super) fn to_end(&self, position: Vec2) -> f64 {
+        (self.ends[self.ahead()] - self.walked(position)) * self.sign()
     }
 
-    /// A walker's speed after so many seconds of thrust.
+    /// A walker's speed after so many seconds of thrust, before it is [`limited`].
     #[inline(always)]
-    fn next_pace(&self, seconds: f32) -> f32 {
-        let push: f32 = gain(self.acceleration.unwrap_or(self.speed), seconds);
-        thrust(
-            Vec2::new(self.pace, 0.0),
-            Vec2::new(push, 0.0),
-            self.speed * self.speed,
-        )
-        .x
+    pub(super) fn pushed(&self, seconds: f32) -> f32 {
+        self.pace + gain(self.acceleration(), seconds)
     }
 
     #[inline(never)]
@@ -150,11 +115,11 @@ impl Patrol {
             return;
         };
         let start: f64 = self.along(*position);
-        let to_end: f64 = (self.ends[self.ahead()] - start) * self.sign();
+        let to_end = self.to_end(*position);
         if self.is_wedged() && to_end.abs() <= SKIN {
             return;
         }
-        self.pace = self.next_pace(left as f32);
+        self.pace = limited(self.pushed(left as f32), self.speed);
         let distance: f64 = f64::from(self.pace) * left;
         let hit: Option<(f64, Entity)> =
             self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
@@ -302,22 +267,20 @@ impl Patrol {
     /// Where a flyer is.
     #[inline]
     pub(super) fn flown(&self) -> f64 {
-        self.flown_by(self.progress)
-    }
-
-    #[inline(always)]
-    fn flown_by(&self, progress: f64) -> f64 {
-        if self.resting || progress == 0.0 {
+        if self.resting {
             self.leg_start
         } else if self.easing == Easing::Linear {
-            self.leg_start + progress * self.sign()
+            self.leg_start + self.progress * self.sign()
         } else {
-            self.eased(progress)
+            self.eased(self.progress)
         }
     }
 
     #[inline(never)]
-    fn eased(&self, progress: f64) -> f64 {
+    pub(super) fn eased(&self, progress: f64) -> f64 {
+        if progress == 0.0 {
+            return self.leg_start;
+        }
         let leg = self.ends[self.ahead()] - self.leg_start;
         self.leg_start + leg * self.easing.covered(progress / leg.abs())
     }
@@ -335,8 +298,9 @@ impl Patrol {
 
     #[inline]
     pub(super) fn sign(&self) -> f64 {
-        // By arithmetic, since a branch on it would be mispredicted for every other patrol.
-        f64::from_bits(1.0_f64.to_bits() | u64::from(self.returning) << 63)
+        // From a table, since a branch on it would be mispredicted for every other patrol.
+        const SIGNS: &[f64; 2] = &[-1.0, 1.0];
+        SIGNS[self.ahead()]
     }
 
     #[inline]
@@ -344,13 +308,18 @@ impl Patrol {
         self.from.as_dvec2() + self.unit * along
     }
 
+    /// Where a walker is.
+    #[inline]
+    pub(super) fn walked(&self, position: Vec2) -> f64 {
+        (f64::from(position.x) - f64::from(self.from.x)) * self.unit.x
+    }
+
     #[inline]
     pub(super) fn along(&self, point: Vec2) -> f64 {
-        let offset: DVec2 = point.as_dvec2() - self.from.as_dvec2();
         if self.walks {
-            offset.x * self.unit.x
+            self.walked(point)
         } else {
-            offset.dot(self.unit)
+            (point.as_dvec2() - self.from.as_dvec2()).dot(self.unit)
         }
     }
 
