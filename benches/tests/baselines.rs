@@ -128,7 +128,6 @@ fn most_ships_are_under_way_however_long_a_swarm_runs() {
                 let pairs = speeds(&mut side).into_iter().zip(&swarm.ships);
                 share(pairs.map(|(speed, ship)| speed < ship.max_speed / 4.0))
             });
-            eprintln!("slow {early} {late}");
             assert!(expected.contains(&late), "{late} are slow");
             assert_near(early, late, 0.06);
         }

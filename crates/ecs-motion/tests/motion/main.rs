@@ -1,14 +1,18 @@
 //! The behaviours of ecs-motion, through its public API.
 
+mod blocks;
 mod follow;
 mod follow_cases;
 mod follow_model;
 mod free;
 mod free_twins;
 mod goals;
+mod hand_over;
 mod patrol;
 mod rig;
 mod rollback;
+mod scattered;
+mod slices;
 mod step;
 #[cfg(feature = "parallel")]
 mod threads;
