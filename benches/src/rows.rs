@@ -13,6 +13,7 @@ use crate::{Workload, city, follow, patrols, queries, rollback, swarm, waves};
 pub fn rows() -> Vec<Row> {
     vec![
         following("roads", ROADS, Bare),
+        Row::new("roads, on slices", |count| follow::on_slices(ROADS, count)).base(roads),
         following("roads, heading and previous", ROADS, Extras),
         following("roads, waypoint events", ROADS, Waypoints),
         following("roads, archetypes of 32", ROADS, Split),
@@ -23,6 +24,10 @@ pub fn rows() -> Vec<Row> {
             follow::ours(motion, ROADS, Bare, count)
         }),
         following("curves", CURVES, Bare),
+        Row::new("curves, on slices", |count| {
+            follow::on_slices(CURVES, count)
+        })
+        .base(|count| follow::ours(Motion::new(), CURVES, Bare, count)),
         following("curves, waypoint events", CURVES, Waypoints),
         following("curves, archetypes of 32", CURVES, Split),
         following("curves, cold caches", CURVES, Bare).cold(),

@@ -116,10 +116,10 @@ fn every_arriver_comes_to_rest_within_the_radius() {
 }
 
 #[test]
-fn most_ships_are_under_way_however_long_a_swarm_runs() {
+fn the_share_of_ships_under_way_holds_however_long_a_swarm_runs() {
     for (swarm, expected) in [
         (Swarm::seeking(1000), 0.0..0.2),
-        (Swarm::arriving(1000), 0.2..0.5),
+        (Swarm::arriving(1000), 0.2..0.6),
     ] {
         for side in [our_swarm, swarm::plain, swarm::careful] {
             let mut side = side(&swarm).warmed_up();

@@ -9,7 +9,7 @@ mod plain;
 pub use careful::careful;
 pub use cast::{CURVES, ROADS, Shape, Start, Variant};
 pub(crate) use ours::populate;
-pub use ours::{after_removal, ours, some_paused};
+pub use ours::{after_removal, on_slices, ours, some_paused};
 pub use plain::plain;
 
 /// What the game does with an event, on every side.

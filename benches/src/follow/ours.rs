@@ -1,7 +1,11 @@
-//! Followers under `Motion::step`.
+//! Followers under `Motion::step`, and under a `Stepper`.
+
+use std::hint::black_box;
 
 use ecs_motion::hecs::EntityBuilder;
-use ecs_motion::{EventKind, Follow, Heading, Mode, Motion, PathId, PathSet, World};
+use ecs_motion::{
+    EventKind, Follow, Followers, Heading, Mode, Motion, PathId, PathSet, Position, Stepper, World,
+};
 
 use super::{ROADS, Shape, Variant, read_event};
 use crate::{DT, Workload};
@@ -39,6 +43,17 @@ pub fn ours(mut motion: Motion, shape: Shape, variant: Variant, count: usize) ->
                 read_event(event.entity, event.time, waypoint);
             }
         }
+    })
+}
+
+/// Bare followers in two `Vec`s, through a `Stepper`.
+pub fn on_slices(shape: Shape, count: usize) -> Workload {
+    let (mut world, paths) = populate(shape, Variant::Bare, count);
+    let mut follows: Vec<Follow> = world.query_mut::<&Follow>().into_iter().copied().collect();
+    let (mut positions, mut stepper) = (vec![Position::default(); count], Stepper::new());
+    Workload::without_world(move || {
+        let followers = Followers::new(&mut follows, &mut positions);
+        black_box(stepper.follow(followers, &paths, DT).unwrap());
     })
 }
 

@@ -97,6 +97,6 @@ impl Swarm {
             owed %= STAY;
             step(world);
         };
-        Workload::new(world, tick).with_warm_up(600)
+        Workload::new(world, tick).with_warm_up(900)
     }
 }

@@ -49,7 +49,7 @@ impl Patrol {
 
     /// How far a walker is from the end ahead.
     #[inline(always)]
-    pub(super) fn to_end(&self, position: Vec2) -> f64 {
+    pub(super) fn way_to_end(&self, position: Vec2) -> f64 {
         (self.ends[self.ahead()] - self.walked(position)) * self.sign()
     }
 
@@ -115,7 +115,7 @@ impl Patrol {
             return;
         };
         let start: f64 = self.along(*position);
-        let to_end = self.to_end(*position);
+        let to_end = self.way_to_end(*position);
         if self.is_wedged() && to_end.abs() <= SKIN {
             return;
         }

@@ -17,7 +17,7 @@ impl Patrol {
     #[inline(always)]
     pub(super) fn usual_walk(&self, position: Position, dt: f32) -> Option<Stretch> {
         let (start, most) = (self.walked(position.0), f64::from(1.001 * self.speed * dt));
-        let is_usual = self.is_under_way() && most + SKIN < self.to_end(position.0);
+        let is_usual = self.is_under_way() && most + SKIN < self.way_to_end(position.0);
         is_usual.then_some([start, start + self.sign() * most])
     }
 
@@ -65,7 +65,7 @@ impl Patrol {
         let stands = match (self.paused, self.resting) {
             (true, _) => true,
             (_, true) => overdue(waited, f64::from(self.dwell)).is_none(),
-            _ => self.is_wedged() && (!self.walks || self.to_end(position.0).abs() <= SKIN),
+            _ => self.is_wedged() && (!self.walks || self.way_to_end(position.0).abs() <= SKIN),
         };
         if !stands || self.reported != 0 {
             return false;
