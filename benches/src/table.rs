@@ -106,7 +106,7 @@ pub fn print(rows: &[Row]) {
     } else {
         (&named, &named)
     };
-    let picks = |word: &String, row: &Row| match rows.iter().find(|named| named.name == word) {
+    let picks = |word, row: &Row| match rows.iter().find(|named| named.name == word) {
         Some(named) => named.name == row.name,
         None => row.name.contains(word),
     };
@@ -150,7 +150,7 @@ fn labels(sizes: &[usize], separator: &str) -> String {
 
 /// As in "3.1x, 3.0x faster". A loss is turned over, so that it keeps its digits.
 fn ratios(speedups: &[f64]) -> String {
-    let word = |speedup: f64| if speedup < 1.0 { "slower" } else { "faster" };
+    let word = |speedup| if speedup < 1.0 { "slower" } else { "faster" };
     let ratio = |(index, &speedup): (usize, &f64)| {
         let factor = speedup.max(1.0 / speedup);
         match speedups.get(index + 1) {

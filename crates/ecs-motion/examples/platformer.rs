@@ -10,25 +10,24 @@ use ecs_motion::{
 struct Rides(Entity);
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut world, paths, mut motion): (World, PathSet, Motion) =
-        (World::new(), PathSet::new(), Motion::new());
+    let (mut world, paths, mut motion) = (World::new(), PathSet::new(), Motion::new());
     world.spawn((Position(Vec2::new(100.0, -5.0)), Block::new([200.0, 10.0])));
-    let obstacle: Entity = world.spawn((Position(Vec2::new(120.0, 8.0)), Block::new([16.0, 16.0])));
+    let obstacle = world.spawn((Position(Vec2::new(120.0, 8.0)), Block::new([16.0, 16.0])));
 
-    let beat: Patrol = Patrol::new([10.0, 8.0], [190.0, 8.0], 60.0)
+    let beat = Patrol::new([10.0, 8.0], [190.0, 8.0], 60.0)
         .with_mass(1.0)
         .with_size([8.0, 16.0]);
-    let guard: Entity = world.spawn((Position(Vec2::new(10.0, 8.0)), beat));
+    let guard = world.spawn((Position(Vec2::new(10.0, 8.0)), beat));
 
-    let ride: Patrol = Patrol::new([0.0, 40.0], [80.0, 90.0], 40.0)
+    let ride = Patrol::new([0.0, 40.0], [80.0, 90.0], 40.0)
         .with_easing(Easing::Smooth)
         .with_dwell(0.5);
-    let platform: Entity = world.spawn((
+    let platform = world.spawn((
         Position(Vec2::new(0.0, 40.0)),
         ride,
         Block::new([32.0, 4.0]),
     ));
-    let coin: Entity = world.spawn((Position(Vec2::new(5.0, 44.0)), Rides(platform)));
+    let coin = world.spawn((Position(Vec2::new(5.0, 44.0)), Rides(platform)));
 
     for tick in 1..=720 {
         motion.step(&mut world, &paths, 1.0 / 60.0)?;
@@ -49,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             world.get::<&mut Patrol>(guard)?.restore_ends();
         }
     }
-    let seat: Vec2 = world.get::<&Position>(coin)?.0 - world.get::<&Position>(platform)?.0;
+    let seat = world.get::<&Position>(coin)?.0 - world.get::<&Position>(platform)?.0;
     println!("the coin still sits at {seat:.3} on its platform");
     Ok(())
 }

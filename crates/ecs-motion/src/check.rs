@@ -1,6 +1,6 @@
 //! Checks on the arguments of constructors and setters, which panic at the caller.
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 /// Passes on a finite number.
 #[inline]
@@ -50,7 +50,7 @@ pub(crate) fn unit(vector: Vec2, what: &str) -> Vec2 {
 /// Normalises in f64, where the square of no f32 overflows or vanishes.
 #[inline]
 pub fn try_unit(vector: Vec2) -> Option<Vec2> {
-    let wide: DVec2 = vector.as_dvec2();
-    let length: f64 = wide.length();
+    let wide = vector.as_dvec2();
+    let length = wide.length();
     (length > 0.0 && length.is_finite()).then(|| (wide / length).as_vec2())
 }

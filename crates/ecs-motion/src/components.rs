@@ -109,7 +109,7 @@ pub fn heading_from_unit(unit: Vec2) -> Heading {
 
 /// The unit vector at an angle in radians.
 pub(crate) fn unit_at(angle: f32) -> Vec2 {
-    let (sin, cos): (f64, f64) = sin_cos(f64::from(angle));
+    let (sin, cos) = sin_cos(f64::from(angle));
     Vec2::new(cos as f32, sin as f32)
 }
 

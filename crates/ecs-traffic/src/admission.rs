@@ -1,11 +1,9 @@
 //! Spawners feed a network, and wait for room.
 
 use ecs_motion::{Heading, Position, Steering};
-use glam::Vec2;
 use hecs::{Entity, World};
 use spawn::{Admission, Draft, InitError};
 
-use crate::placing::Newcomer;
 use crate::{Drive, Traffic};
 
 /// A draft with a [`Drive`] enters the network as with [`Traffic::spawn_after`], or stays pending
@@ -20,12 +18,12 @@ impl Admission for Traffic {
         let Some(drive) = draft.get::<Drive>() else {
             return Ok(true);
         };
-        let newcomer: Newcomer = match self.find_room(world, drive, seconds) {
+        let newcomer = match self.find_room(world, drive, seconds) {
             Ok(newcomer) => newcomer,
             Err(error) if error.is_temporary() => return Ok(false),
             Err(error) => return Err(InitError::other(error)),
         };
-        let (point, heading): (Vec2, Heading) = newcomer.mover.pose(draft.get().copied());
+        let (point, heading) = newcomer.mover.pose(draft.get().copied());
         draft.insert(Position(point));
         draft.insert(newcomer.mover.clone());
         if draft.get::<Steering>().is_none()

@@ -70,7 +70,7 @@ impl Pace {
     /// The step that a mover wishes to take, and its carry if it takes all of it.
     #[inline]
     pub(crate) fn wish(self, car: &Car) -> (i32, u16) {
-        let fine: i64 = (f64::from(car.speed) * self.0 + 0.5) as i64 + i64::from(car.carry);
+        let fine = (f64::from(car.speed) * self.0 + 0.5) as i64 + i64::from(car.carry);
         ((fine >> FRACTION_BITS) as i32, fine as u16)
     }
 }

@@ -71,7 +71,7 @@ impl Drive {
     /// If the speed is negative or not finite.
     #[track_caller]
     pub fn roam(first: EdgeId, speed: f32, radius: f32) -> Self {
-        let mut drive: Self = Self::new([first], speed, radius);
+        let mut drive = Self::new([first], speed, radius);
         drive.route.roams = true;
         drive
     }

@@ -4,10 +4,10 @@ use std::any::TypeId;
 
 use ecs_motion::internal::{not_negative, release_from_movers};
 use ecs_motion::{Heading, Position, PreviousPosition, SideOffset, Steering};
-use hecs::{DynamicBundle, Entity, EntityRef, Without, World};
+use hecs::{DynamicBundle, Entity, Without, World};
 
 use crate::mover::Phase;
-use crate::placing::{Newcomer, Refusal, Start};
+use crate::placing::{Newcomer, Refusal};
 use crate::state::work;
 use crate::waiting::wait_of;
 use crate::{Drive, EnterError, Mover, Traffic};
@@ -45,8 +45,8 @@ impl Traffic {
         seconds: f32,
         extras: impl DynamicBundle,
     ) -> Result<Entity, EnterError> {
-        let newcomer: Newcomer = self.find_room(world, drive, not_negative(seconds, "a time"))?;
-        let entity: Entity = world.spawn(extras);
+        let newcomer = self.find_room(world, drive, not_negative(seconds, "a time"))?;
+        let entity = world.spawn(extras);
         self.seat(world, entity, newcomer);
         Ok(entity)
     }
@@ -64,7 +64,7 @@ impl Traffic {
         entity: Entity,
         drive: &Drive,
     ) -> Result<(), EnterError> {
-        let row: EntityRef<'_> = world
+        let row = world
             .entity(entity)
             .or(Err(EnterError::NoSuchEntity { entity }))?;
         if row
@@ -90,7 +90,7 @@ impl Traffic {
         if !world.contains(entity) {
             return Err(EnterError::NoSuchEntity { entity });
         }
-        let newcomer: Newcomer = self.find_room(world, drive, 0.0)?;
+        let newcomer = self.find_room(world, drive, 0.0)?;
         self.seat(world, entity, newcomer);
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Traffic {
         drive: &Drive,
         seconds: f32,
     ) -> Result<Newcomer, EnterError> {
-        let start: Start = self.network.start_of(drive)?;
+        let start = self.network.start_of(drive)?;
         let lane = start.lane(&self.network);
         let mut found = self.state.find_room(&self.network, drive, start, seconds);
         if let Err(refusal) = found
@@ -189,7 +189,7 @@ impl Traffic {
         );
         let (previous, facing, side) =
             (world.query_one_mut::<Pose<'_>>(entity)).expect("the entity is in the world");
-        let mover: Mover = newcomer.mover.clone();
+        let mover = newcomer.mover.clone();
         let (point, heading) = mover.pose(side.copied());
         if let Some(previous) = previous {
             previous.0 = point;

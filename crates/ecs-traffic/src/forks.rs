@@ -1,10 +1,9 @@
 //! How a node chooses a branch for a mover without a route.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use ecs_motion::internal::not_negative;
-use path_core::{EdgeId, Node, NodeId, StateHasher, impl_state_hash};
+use path_core::{EdgeId, NodeId, StateHasher, impl_state_hash};
 
 use crate::NetworkError;
 use crate::network::Network;
@@ -71,7 +70,7 @@ impl Clone for Forks {
 
 impl Forks {
     pub(crate) fn new(network: &Network) -> Self {
-        let settings: Settings = Settings {
+        let settings = Settings {
             seeds: vec![None; network.graph.nodes().len()],
             weights: vec![1.0; network.lanes.len()],
         };
@@ -87,21 +86,20 @@ impl Forks {
         node: NodeId,
         fork: &Fork,
     ) -> Result<(), NetworkError> {
-        let view: Node<'_> =
-            (network.graph.get_node(node)).ok_or(NetworkError::UnknownNode { node })?;
-        let mut weights: Vec<f64> = vec![1.0; view.outgoing().len()];
+        let view = (network.graph.get_node(node)).ok_or(NetworkError::UnknownNode { node })?;
+        let mut weights = vec![1.0; view.outgoing().len()];
         if let Some((_, given)) = &fork.0 {
             weights.fill(0.0);
             for &(edge, weight) in given {
-                let branch: usize = (view.outgoing().position(|out: EdgeId| out == edge))
+                let branch = (view.outgoing().position(|out| out == edge))
                     .ok_or(NetworkError::NotABranch { node, edge })?;
                 weights[branch] += f64::from(weight);
             }
-            if weights.iter().all(|&weight: &f64| weight == 0.0) {
+            if weights.iter().all(|&weight| weight == 0.0) {
                 return Err(NetworkError::NoWeight { node });
             }
         }
-        let settings: &mut Settings = Arc::make_mut(&mut self.settings);
+        let settings = Arc::make_mut(&mut self.settings);
         settings.seeds[node.index()] = fork.0.as_ref().map(|weighted| weighted.0);
         for (lane, weight) in network.branches(node).zip(weights) {
             settings.weights[lane as usize] = weight;
@@ -117,19 +115,19 @@ impl Forks {
         node: NodeId,
         open: impl Fn(u32) -> bool,
     ) -> Option<u32> {
-        let (lanes, turn): (Range<u32>, u64) = (network.branches(node), self.turns[node.index()]);
+        let (lanes, turn) = (network.branches(node), self.turns[node.index()]);
         let Some(seed) = self.settings.seeds[node.index()] else {
-            let first: u32 = lanes.start + turn as u32;
+            let first = lanes.start + turn as u32;
             return (first..lanes.end)
                 .chain(lanes.start..first)
-                .find(|&lane: &u32| open(lane));
+                .find(|&lane| open(lane));
         };
         // Each branch displaces the choice so far with its share of the weight so far.
         let (mut choice, mut total): (Option<u32>, f64) = (None, 0.0);
         for (lane, branch) in lanes.zip(0_u32..) {
-            let weight: f64 = self.settings.weights[lane as usize];
+            let weight = self.settings.weights[lane as usize];
             if weight > 0.0 && open(lane) {
-                let bits: u64 = StateHasher::hash(&(seed, turn, branch)) >> 32;
+                let bits = StateHasher::hash(&(seed, turn, branch)) >> 32;
                 total += weight;
                 if bits as f64 * total < weight * (1_u64 << 32) as f64 {
                     choice = Some(lane);
@@ -141,8 +139,8 @@ impl Forks {
 
     /// Notes that a mover takes the lane that was picked for it.
     pub(crate) fn take(&mut self, network: &Network, lane: u32) {
-        let node: NodeId = network.lane(lane).from;
-        let turn: &mut u64 = &mut self.turns[node.index()];
+        let node = network.lane(lane).from;
+        let turn = &mut self.turns[node.index()];
         *turn = match self.settings.seeds[node.index()] {
             Some(_) => turn.wrapping_add(1),
             None => u64::from(lane - network.branches(node).start + 1),

@@ -6,7 +6,7 @@ use path_core::{EdgeId, StateHash, StateHasher};
 
 use crate::End;
 use crate::bits::Bits;
-use crate::network::{Network, Stretch};
+use crate::network::Network;
 use crate::trip::{Trip, Way, lanes_ahead};
 use crate::units::{FAR, Milli, NONE};
 
@@ -29,7 +29,7 @@ type Key = (u32, Milli, bool);
 #[track_caller]
 fn key(network: &Network, gate: Gate) -> Key {
     let (Gate::Start(edge) | Gate::End(edge)) = gate;
-    let stretch: &Stretch = network.stretch(network.graph.edge(edge).id());
+    let stretch = network.stretch(network.graph.edge(edge).id());
     match gate {
         Gate::Start(_) => (stretch.lane, stretch.start, true),
         Gate::End(_) => (stretch.lane, stretch.end, false),
@@ -161,7 +161,7 @@ impl Gates {
             return last_stop(trip);
         }
         (self.first(exit, network.zone, network.lane(exit).hold, end - exit_at))
-            .map_or(last_stop(trip), |gate: Milli| exit_at + gate)
+            .map_or(last_stop(trip), |gate| exit_at + gate)
     }
 
     /// Whether a closed gate lies on a route between its next hold line and release line.
@@ -169,12 +169,11 @@ impl Gates {
         if self.count == 0 {
             return false;
         }
-        let (hold, release): (Milli, Milli) =
-            (network.lane(entry).hold, trip.way.exit_at + network.zone);
+        let (hold, release) = (network.lane(entry).hold, trip.way.exit_at + network.zone);
         lanes_ahead(network, &trip.route, trip.leg)
-            .take_while(|&(_, start, _): &(u32, Milli, bool)| start < release)
-            .any(|(lane, start, _): (u32, Milli, bool)| {
-                let end: Milli = trip.way.end - start;
+            .take_while(|&(_, start, _)| start < release)
+            .any(|(lane, start, _)| {
+                let end = trip.way.end - start;
                 (self.first(lane, hold + 1 - start, release - 1 - start, end)).is_some()
             })
     }

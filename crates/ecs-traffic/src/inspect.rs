@@ -7,8 +7,7 @@ use hecs::Entity;
 use path_core::{EdgeId, NodeId};
 
 use crate::Traffic;
-use crate::car::{Car, Home, Ticket};
-use crate::network::{Network, Piece, Stretch};
+use crate::car::{Car, Home};
 use crate::tick::Convoy;
 use crate::units::{FAR, Milli, NONE, to_units};
 
@@ -20,9 +19,8 @@ impl Traffic {
     /// If the node is not in this network.
     #[track_caller]
     pub fn holders(&self, node: NodeId) -> impl Iterator<Item = Entity> + '_ {
-        let junction: u32 = self.network.junction_at(self.graph().node(node).id());
-        (self.state.tickets_at(junction).iter())
-            .map(|ticket: &Ticket| self.state.entity(&ticket.car))
+        let junction = self.network.junction_at(self.graph().node(node).id());
+        (self.state.tickets_at(junction).iter()).map(|ticket| self.state.entity(&ticket.car))
     }
 
     /// How many units short of an edge's end its front mover must stay, as things stand: 0 if it
@@ -32,10 +30,10 @@ impl Traffic {
     /// If the edge is not in this network.
     #[track_caller]
     pub fn end_traverse(&self, edge: EdgeId) -> Option<f32> {
-        let stretch: &Stretch = self.network.stretch(self.graph().edge(edge).id());
-        let (distance, car): (Milli, &Car) = self.movers_on(edge).max_by_key(|found| found.0)?;
+        let stretch = self.network.stretch(self.graph().edge(edge).id());
+        let (distance, car) = self.movers_on(edge).max_by_key(|found| found.0)?;
         let stop = self.state.stop_of(&self.network, car);
-        let furthest: Milli = distance + (self.bound_of(car).min(stop) - car.at).max(0);
+        let furthest = distance + (self.bound_of(car).min(stop) - car.at).max(0);
         Some(to_units((stretch.end - stretch.start - furthest).max(0)))
     }
 
@@ -46,7 +44,7 @@ impl Traffic {
     /// If the node is not in this network.
     #[track_caller]
     pub fn free_space(&self, node: NodeId) -> Option<f32> {
-        let mut nearest: Milli = FAR;
+        let mut nearest = FAR;
         let mut seen: BTreeSet<NodeId> = BTreeSet::new();
         let mut open: BinaryHeap<Reverse<(Milli, NodeId)>> = [Reverse((0, node))].into();
         while let Some(Reverse((reached, node))) = open.pop()
@@ -59,8 +57,8 @@ impl Traffic {
                 for (distance, _) in self.movers_on(edge) {
                     nearest = nearest.min(reached + distance.max(0));
                 }
-                let stretch: &Stretch = self.network.stretch(edge);
-                let beyond: Milli = reached + stretch.end - stretch.start;
+                let stretch = self.network.stretch(edge);
+                let beyond = reached + stretch.end - stretch.start;
                 open.push(Reverse((beyond, self.graph().edge(edge).to())));
             }
         }
@@ -69,30 +67,30 @@ impl Traffic {
 
     /// The movers on an edge, each with its distance along it.
     fn movers_on(&self, edge: EdgeId) -> impl Iterator<Item = (Milli, &Car)> {
-        let network: &Network = &self.network;
-        (self.state.around(network, network.stretch(edge).lane)).filter_map(move |car: &Car| {
-            let piece: &Piece = network.piece(self.state.seats[car.slot as usize].piece);
+        let network = &self.network;
+        (self.state.around(network, network.stretch(edge).lane)).filter_map(move |car| {
+            let piece = network.piece(self.state.seats[car.slot as usize].piece);
             (piece.edge == edge).then_some((piece.reach - Milli::from(car.left), car))
         })
     }
 
     /// How far others and the hold line let a mover's centre go, were nobody else to move.
     fn bound_of(&self, car: &Car) -> Milli {
-        let network: &Network = &self.network;
-        let junction: u32 = match self.state.trips.of(car.slot).home {
+        let network = &self.network;
+        let junction = match self.state.trips.of(car.slot).home {
             Home::Junction(junction) => junction,
             Home::Lane(lane) => {
-                let tail: Milli = self.tail_beyond(lane, car.at);
+                let tail = self.tail_beyond(lane, car.at);
                 return (tail - Milli::from(car.radius)).min(network.lane(lane).hold);
             }
         };
-        let tickets: &[Ticket] = self.state.tickets.get(junction);
-        let mut convoy: Convoy<'_> = Convoy::new(network, junction);
+        let tickets = self.state.tickets.get(junction);
+        let mut convoy = Convoy::new(network, junction);
         let earlier = tickets
             .iter()
             .take_while(|ticket| ticket.car.slot != car.slot);
-        let index: usize = earlier.inspect(|ticket| convoy.add(ticket)).count();
-        let on_exit: Milli = match tickets[index].exit {
+        let index = earlier.inspect(|ticket| convoy.add(ticket)).count();
+        let on_exit = match tickets[index].exit {
             NONE => FAR,
             exit => self.tail_beyond(exit, -FAR),
         };
@@ -108,10 +106,10 @@ impl Traffic {
             .tickets_at(self.network.lane(lane).downstream)
             .iter())
         .filter(|ticket| ticket.entry == lane)
-        .map(|ticket: &Ticket| &ticket.car);
+        .map(|ticket| &ticket.car);
         (leaving.chain(self.state.cars.get(lane)))
             .filter(|car| car.at > at)
-            .map(|car: &Car| car.tail(self.network.clearance))
+            .map(|car| car.tail(self.network.clearance))
             .fold(FAR, Milli::min)
     }
 }

@@ -111,9 +111,9 @@ impl Mover {
     #[inline]
     pub(crate) fn pose(&self, side: Option<SideOffset>) -> (Vec2, Heading) {
         let point: Vec2 = self.piece.point(self.left.into());
-        let heading: Heading = heading_from_unit(self.piece.direction);
+        let heading = heading_from_unit(self.piece.direction);
         (
-            side.map_or(point, |side: SideOffset| side.apply(point, heading)),
+            side.map_or(point, |side| side.apply(point, heading)),
             heading,
         )
     }

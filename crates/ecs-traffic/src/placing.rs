@@ -3,9 +3,9 @@
 use hecs::Entity;
 use path_core::{Edge, EdgeId};
 
-use crate::car::{Car, Home, Progress, Seat, Ticket};
+use crate::car::{Car, Home, Progress, Seat};
 use crate::mover::Phase;
-use crate::network::{Lane, Network, Stretch};
+use crate::network::Network;
 use crate::state::State;
 use crate::trip::{Trip, Way};
 use crate::units::{FAR, Milli, NONE, slower, to_milli};
@@ -23,12 +23,12 @@ impl Network {
     /// Checks a request, and finds the place from which its movers set out.
     pub(crate) fn start_of(&self, drive: &Drive) -> Result<Start, EnterError> {
         self.check_route(&drive.route.edges)?;
-        let (radius, max_radius): (f32, f32) = (drive.radius, self.rules.max_radius);
+        let (radius, max_radius) = (drive.radius, self.rules.max_radius);
         if !(0.001..=max_radius).contains(&radius) {
             return Err(EnterError::BadRadius { radius, max_radius });
         }
-        let edge: EdgeId = drive.route.edges[0];
-        let start: Option<Start> = match drive.start {
+        let edge = drive.route.edges[0];
+        let start = match drive.start {
             Some(distance) if distance > self.graph.edge(edge).length() + 0.001 => {
                 return Err(EnterError::StartPastEnd { edge, distance });
             }
@@ -36,10 +36,10 @@ impl Network {
             None if drive.route.roams => {
                 let next = |edge: &EdgeId| self.stretch(*edge).next;
                 let mut edges = std::iter::successors(Some(edge), next);
-                edges.find_map(|edge: EdgeId| self.free_place(0, edge, 0, FAR))
+                edges.find_map(|edge| self.free_place(0, edge, 0, FAR))
             }
             None => (drive.route.edges.iter().enumerate())
-                .find_map(|(leg, &edge): (usize, &EdgeId)| self.free_place(leg, edge, 0, FAR)),
+                .find_map(|(leg, &edge)| self.free_place(leg, edge, 0, FAR)),
         };
         start.ok_or(EnterError::InJunction { edge })
     }
@@ -47,7 +47,7 @@ impl Network {
     fn check_route(&self, edges: &[EdgeId]) -> Result<(), EnterError> {
         let mut before: Option<Edge<'_>> = None;
         for (index, &edge) in edges.iter().enumerate() {
-            let view: Edge<'_> =
+            let view =
                 (self.graph.get_edge(edge)).ok_or(EnterError::UnknownEdge { index, edge })?;
             if let Some(previous) = before
                 .filter(|before| before.to() != view.from())
@@ -66,10 +66,10 @@ impl Network {
 
     /// The first place outside every junction, from `from` to `to` along an edge.
     fn free_place(&self, leg: usize, edge: EdgeId, from: Milli, to: Milli) -> Option<Start> {
-        let stretch: &Stretch = self.stretch(edge);
-        let lane: &Lane = self.lane(stretch.lane);
+        let stretch = self.stretch(edge);
+        let lane = self.lane(stretch.lane);
         let on_lane = |distance: Milli| (stretch.start + distance).min(stretch.end);
-        let at: Milli = match (lane.upstream, on_lane(from)) {
+        let at = match (lane.upstream, on_lane(from)) {
             // A source that lies within the zone has a lead-in, back to its hold line.
             (NONE, 0) => lane.hold.min(0),
             (NONE, at) => at,
@@ -138,7 +138,7 @@ impl State {
         start: Start,
         seconds: f32,
     ) -> Result<Newcomer, Refusal> {
-        let lane: u32 = start.lane(network);
+        let lane = start.lane(network);
         let mut trip: Trip = Trip {
             serial: self.entered,
             route: drive.route.clone(),
@@ -149,8 +149,8 @@ impl State {
             waited: 0,
             home: Home::Lane(lane),
         };
-        let speed: f32 = slower(drive.speed, network.stretch(start.edge).speed_limit);
-        let mut car: Car = Car {
+        let speed = slower(drive.speed, network.stretch(start.edge).speed_limit);
+        let mut car = Car {
             at: start.at + to_milli(f64::from(speed) * f64::from(seconds)),
             stop: self.gates.stop_on_lane(network, lane, start.at, &trip),
             radius: to_milli(drive.radius) as i32,
@@ -171,9 +171,9 @@ impl State {
         };
         let index;
         (car.at, index) = self.fit_between(network, bid)?;
-        let piece: u32 = locate(network, &mut car, &mut trip, start.edge);
+        let piece = locate(network, &mut car, &mut trip, start.edge);
         car.speed = slower(drive.speed, network.stretch_of(piece).speed_limit);
-        let mover: Mover = Mover {
+        let mover = Mover {
             network: network.tag(),
             slot: car.slot,
             speed: drive.speed,
@@ -205,14 +205,14 @@ impl State {
             from,
             to: mut at,
         } = bid;
-        let (lane, cars): (&Lane, &[Car]) = (network.lane(id), self.cars.get(id));
-        let index: usize = cars.partition_point(|other: &Car| other.at >= from);
+        let (lane, cars) = (network.lane(id), self.cars.get(id));
+        let index = cars.partition_point(|other| other.at >= from);
         let mut behind = None;
 
         // A ticket holder heeds nobody on the lane that it leaves, so it must be ahead.
         let leaving = (self.tickets_at(lane.downstream).iter())
             .filter(|ticket| ticket.entry == id)
-            .map(|ticket: &Ticket| &ticket.car);
+            .map(|ticket| &ticket.car);
         for leader in cars[..index].last().into_iter().chain(leaving.clone()) {
             let bound = leader.tail(network.clearance) - radius;
             if bound < from {
@@ -225,8 +225,8 @@ impl State {
         }
         let coming = (self.tickets_at(lane.upstream).iter())
             .filter(|ticket| ticket.exit == id)
-            .map(|ticket: &Ticket| (&ticket.car, ticket.exit_at));
-        for (follower, origin) in coming.chain(cars.get(index).map(|car: &Car| (car, 0))) {
+            .map(|ticket| (&ticket.car, ticket.exit_at));
+        for (follower, origin) in coming.chain(cars.get(index).map(|car| (car, 0))) {
             if follower.at - origin + Milli::from(follower.radius) > at - radius - network.clearance
             {
                 let by = follower.slot;
@@ -234,7 +234,7 @@ impl State {
             }
         }
         // Those that are leaving still take up room, and a cycle could not turn without it.
-        let load: usize = cars.len() + self.coming[id as usize] as usize + leaving.count();
+        let load = cars.len() + self.coming[id as usize] as usize + leaving.count();
         if load >= lane.slots as usize {
             return Err(Refusal::LaneFull);
         }
@@ -271,12 +271,12 @@ impl State {
 /// Finds the piece of a newcomer that is on `edge`, or further along its lane.
 fn locate(network: &Network, car: &mut Car, trip: &mut Trip, mut edge: EdgeId) -> u32 {
     while car.at > network.stretch(edge).end {
-        let next: Option<EdgeId> = trip.edge_after(network, edge);
+        let next = trip.edge_after(network, edge);
         trip.pass(network, edge);
         edge = next.expect("a newcomer is not past the end of its route");
     }
-    let stretch: &Stretch = network.stretch(edge);
-    let mut piece: u32 = stretch.first_piece;
+    let stretch = network.stretch(edge);
+    let mut piece = stretch.first_piece;
     while stretch.start + network.piece(piece).reach < car.at {
         piece += 1;
     }

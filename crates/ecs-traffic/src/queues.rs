@@ -100,8 +100,8 @@ impl<T: Copy + Default> Queues<T> {
     }
 
     pub(crate) fn remove(&mut self, queue: u32, index: usize) -> T {
-        let items: &mut [T] = self.get_mut(queue);
-        let item: T = items[index];
+        let items = self.get_mut(queue);
+        let item = items[index];
         items.copy_within(index + 1.., index);
         self.spans[queue as usize].len -= 1;
         item
@@ -109,7 +109,7 @@ impl<T: Copy + Default> Queues<T> {
 
     /// Keeps the items of a queue that `keep` accepts, in order.
     pub(crate) fn retain(&mut self, queue: u32, mut keep: impl FnMut(&mut T) -> bool) {
-        let items: &mut [T] = self.get_mut(queue);
+        let items = self.get_mut(queue);
         let mut kept: usize = 0;
         for index in 0..items.len() {
             if keep(&mut items[index]) {

@@ -4,8 +4,7 @@ use std::any::TypeId;
 
 use ecs_motion::internal::Table;
 use ecs_motion::{Behaviours, Heading, Position, PreviousPosition, SideOffset, Steering};
-use glam::Vec2;
-use hecs::{Archetype, ArchetypeColumn, ArchetypeColumnMut, Entity, World};
+use hecs::{Archetype, Entity, World};
 
 use crate::car::{Home, Seat};
 use crate::mover::Phase;
@@ -65,12 +64,12 @@ impl Survey {
             let Some(movers) = rows.archetype().get::<&Mover>() else {
                 continue;
             };
-            let faulty: bool = fault_of(list, rows.archetype(), rows.entity(0)).is_some();
+            let faulty = fault_of(list, rows.archetype(), rows.entity(0)).is_some();
             for (row, mover) in movers.iter().enumerate() {
                 if mover.network != network.tag() || mover.phase == Phase::Left {
                     continue;
                 }
-                let entity: Entity = rows.entity(row);
+                let entity = rows.entity(row);
                 let Some(seat) = seat_of(seats, mover, entity) else {
                     self.blame(entity, TrafficError::StrayMover { entity });
                     continue;
@@ -78,7 +77,7 @@ impl Survey {
                 if faulty && let Some(error) = fault_of(list, rows.archetype(), entity) {
                     self.blame(entity, error);
                 }
-                let speed: f32 = if faulty || mover.paused {
+                let speed = if faulty || mover.paused {
                     0.0
                 } else {
                     mover.speed
@@ -135,7 +134,7 @@ pub(crate) fn write_poses(
     survey: &Survey,
 ) {
     for rows in Table::of(world) {
-        let archetype: &Archetype = rows.archetype();
+        let archetype = rows.archetype();
         if !archetype.has::<Mover>() || fault_of(list, archetype, rows.entity(0)).is_some() {
             continue;
         }
@@ -147,28 +146,27 @@ pub(crate) fn write_poses(
         };
         let mut headings =
             (archetype.get::<&mut Heading>()).filter(|_| !archetype.has::<Steering>());
-        let mut previous: Option<ArchetypeColumnMut<'_, PreviousPosition>> =
-            archetype.get::<&mut PreviousPosition>();
-        let sides: Option<ArchetypeColumn<'_, SideOffset>> = archetype.get::<&SideOffset>();
+        let mut previous = archetype.get::<&mut PreviousPosition>();
+        let sides = archetype.get::<&SideOffset>();
         for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
             if mover.network != network.tag() {
                 continue;
             }
-            let before: Vec2 = position.0;
+            let before = position.0;
             if mover.phase != Phase::Left {
                 if survey.fault.is_some()
                     && seat_of(&state.seats, mover, rows.entity(row)).is_none()
                 {
                     continue;
                 }
-                let seat: &Seat = &state.seats[mover.slot as usize];
+                let seat = &state.seats[mover.slot as usize];
                 if mover.piece_index != seat.piece {
                     (mover.piece, mover.piece_index) = (*network.piece(seat.piece), seat.piece);
                 }
                 let progress = state.progress[mover.slot as usize];
                 (mover.left, mover.pace, mover.phase) = (progress.left, progress.pace, seat.phase);
-                let side: Option<SideOffset> = sides.as_ref().map(|sides| sides[row]);
-                let (point, heading): (Vec2, Heading) = mover.pose(side);
+                let side = sides.as_ref().map(|sides| sides[row]);
+                let (point, heading) = mover.pose(side);
                 position.0 = point;
                 if let Some(headings) = &mut headings {
                     headings[row] = heading;

@@ -66,7 +66,7 @@ impl Rules {
     }
 
     pub(crate) fn check(self) -> Result<(), NetworkError> {
-        let settings: [(&'static str, f32, f32, f32); 4] = [
+        let settings = [
             ("largest radius", self.max_radius, 0.001, MAX_SIZE),
             ("clearance", self.clearance, 0.0, MAX_SIZE),
             ("zone length", self.max_zone, 0.0, MAX_SIZE),

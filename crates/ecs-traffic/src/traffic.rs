@@ -44,7 +44,7 @@ impl Traffic {
     /// # Errors
     /// If a rule is out of its range, or the graph has no edges.
     pub fn new(graph: &PathGraph, rules: Rules) -> Result<Self, NetworkError> {
-        let network: Network = Network::new(graph, rules)?;
+        let network = Network::new(graph, rules)?;
         declare();
         Ok(Self {
             state: State::new(&network),
@@ -76,7 +76,7 @@ impl Traffic {
         self.events.clear();
         self.survey
             .take(world, &self.behaviours, &self.network, &self.state.seats);
-        let ticks: u32 = self.count_ticks(dt)?;
+        let ticks = self.count_ticks(dt)?;
         self.reserve();
         self.state.update_stops(&self.network);
         (self.survey).apply(&self.network, &mut self.state, &mut self.scratch.untidy);
@@ -101,10 +101,10 @@ impl Traffic {
     /// Into how many ticks a step must be split, so that nobody moves more than a gap in one.
     fn count_ticks(&self, dt: f32) -> Result<u32, TrafficError> {
         check_dt(dt).or(Err(TrafficError::BadDt { dt }))?;
-        let speed: f32 = slower(self.survey.top_speed, self.network.top_speed);
-        let least_gap: Milli = 2 * Milli::from(self.survey.least_radius) + self.network.clearance;
+        let speed = slower(self.survey.top_speed, self.network.top_speed);
+        let least_gap = 2 * Milli::from(self.survey.least_radius) + self.network.clearance;
         // An inexact dt must not split a step of exactly one gap.
-        let gaps: f64 = f64::from(speed) * f64::from(dt) * (1000.0 - 1e-4) / least_gap as f64;
+        let gaps = f64::from(speed) * f64::from(dt) * (1000.0 - 1e-4) / least_gap as f64;
         if gaps > f64::from(MAX_SUB_STEPS) {
             return Err(TrafficError::StepTooLong { dt, speed });
         }

@@ -5,7 +5,7 @@ use path_core::{EdgeId, impl_state_hash};
 use crate::End;
 use crate::car::Home;
 use crate::drive::Route;
-use crate::network::{Lane, Network, Stretch};
+use crate::network::Network;
 use crate::units::{FAR, Milli, NONE};
 
 /// What lies ahead of a mover, in positions counted on from its lane.
@@ -25,9 +25,9 @@ impl Way {
     /// The way of a mover that is on edge `leg` of its route. Without a route, it is not known
     /// beyond the lane.
     pub(crate) fn ahead(network: &Network, route: &Route, leg: usize, edge: EdgeId) -> Self {
-        let stretch: &Stretch = network.stretch(edge);
-        let lane: &Lane = network.lane(stretch.lane);
-        let mut way: Self = Self {
+        let stretch = network.stretch(edge);
+        let lane = network.lane(stretch.lane);
+        let mut way = Self {
             exit: NONE,
             exit_at: lane.length,
             end: FAR,
@@ -40,7 +40,7 @@ impl Way {
             };
             return way;
         }
-        let last: &Stretch = network.stretch(route.edges[route.edges.len() - 1]);
+        let last = network.stretch(route.edges[route.edges.len() - 1]);
         for (index, (lane, start, is_last)) in lanes_ahead(network, route, leg).enumerate() {
             if is_last {
                 way.end = start + last.end;
@@ -64,8 +64,8 @@ pub(crate) fn lanes_ahead<'a>(
 ) -> impl Iterator<Item = (u32, Milli, bool)> + 'a {
     let mut next_start: Milli = 0;
     std::iter::from_fn(move || {
-        let stretch: &Stretch = network.stretch(*route.edges.get(leg)?);
-        let start: Milli = next_start;
+        let stretch = network.stretch(*route.edges.get(leg)?);
+        let start = next_start;
         next_start += network.lane(stretch.lane).length;
         leg += stretch.edges_after as usize + 1;
         Some((stretch.lane, start, leg >= route.edges.len()))
@@ -101,7 +101,7 @@ impl Trip {
             return self.route.edges.get(self.leg + 1).copied();
         }
         network.stretch(edge).next.or_else(|| {
-            let lane: u32 = *self.dealt.iter().chain([&self.way.exit]).nth(self.leg)?;
+            let lane = *self.dealt.iter().chain([&self.way.exit]).nth(self.leg)?;
             (lane != NONE).then(|| network.lane(lane).first_edge)
         })
     }

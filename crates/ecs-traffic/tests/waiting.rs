@@ -5,9 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ecs_motion::{Entity, Motion, PathSet, StateHasher, World};
 use ecs_traffic::{Drive, EdgeId, Gate, GraphBuilder, Mover, Road, Rules, Traffic};
-use spawn::{
-    Admission, Context, Cursor, Draft, InitError, Profile, Random, Registry, Request, Wave,
-};
+use spawn::{Admission, Context, Draft, InitError, Profile, Random, Registry, Request, Wave};
 use test_support::Dice;
 
 /// An admission that tells a spawner nothing, so that every entity is offered in every step.
@@ -44,7 +42,7 @@ impl Town {
         let profile = Profile::new(())
             .with_waves(Wave::endless(0.3))
             .with_initializer(
-                move |draft: &mut Draft, _: Cursor, random: &mut Random, _: &Context| {
+                move |draft: &mut Draft, _, random: &mut Random, _: &Context| {
                     count.fetch_add(1, Ordering::Relaxed);
                     let [edge, speed, radius, start] = [5, 30, 5, 70].map(|end| random.below(end));
                     let drive = Drive::roam(

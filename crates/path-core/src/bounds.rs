@@ -20,7 +20,7 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn around(points: &[Vec2]) -> Self {
-        points.iter().fold(Self::EMPTY, |all: Self, &point: &Vec2| {
+        points.iter().fold(Self::EMPTY, |all, &point| {
             all.union(Self {
                 min: point,
                 max: point,
@@ -40,9 +40,9 @@ impl Bounds {
 
     #[inline]
     pub(crate) fn distance_squared(self, point: DVec2) -> f64 {
-        let below: DVec2 = self.min.as_dvec2() - point;
-        let above: DVec2 = point - self.max.as_dvec2();
-        let gap: DVec2 = DVec2::select(below.cmpgt(above), below, above);
+        let below = self.min.as_dvec2() - point;
+        let above = point - self.max.as_dvec2();
+        let gap = DVec2::select(below.cmpgt(above), below, above);
         DVec2::select(gap.cmpgt(DVec2::ZERO), gap, DVec2::ZERO).length_squared()
     }
 }

@@ -95,8 +95,8 @@ impl Curve {
     /// Adds a circular arc around `center`. The sweep is in radians, positive from +x toward +y.
     pub fn arc(self, center: impl Into<Vec2>, sweep: f32) -> Self {
         let center: DVec2 = center.into().as_dvec2();
-        let arm: DVec2 = self.last() - center;
-        let sweep: f64 = f64::from(sweep);
+        let arm = self.last() - center;
+        let sweep = f64::from(sweep);
         self.extend(Stroke::Arc { center, arm, sweep })
     }
 
@@ -128,7 +128,7 @@ impl Curve {
     }
 
     fn cubic(self, b: DVec2, c: DVec2, d: DVec2) -> Self {
-        let a: DVec2 = self.last();
+        let a = self.last();
         self.extend(Stroke::Cubic([a, b, c, d]))
     }
 
@@ -151,12 +151,12 @@ impl Curve {
         if closed && knots.len() > 1 && knots.first() == knots.last() {
             knots.pop();
         }
-        let mut curve: Self = Self::new(knots[0], tolerance);
+        let mut curve = Self::new(knots[0], tolerance);
         if let [only] = knots[..] {
             return curve.line_to(only);
         }
-        let mut knots: Vec<DVec2> = knots.iter().map(|knot: &Vec2| knot.as_dvec2()).collect();
-        let last: usize = knots.len() - 1;
+        let mut knots: Vec<DVec2> = knots.iter().map(|knot| knot.as_dvec2()).collect();
+        let last = knots.len() - 1;
         if closed {
             knots.extend([knots[0], knots[1]]);
             knots.insert(0, knots[last]);
@@ -177,9 +177,9 @@ impl Curve {
 
 /// The Bézier control point beside `knot`, for the spline's part from there to `next`.
 fn control(previous: DVec2, knot: DVec2, next: DVec2) -> DVec2 {
-    let before: f64 = (knot - previous).length().sqrt();
-    let after: f64 = (next - knot).length().sqrt();
-    let tangent: DVec2 =
+    let before = (knot - previous).length().sqrt();
+    let after = (next - knot).length().sqrt();
+    let tangent =
         (knot - previous) / before - (next - previous) / (before + after) + (next - knot) / after;
     knot + tangent * (after / 3.0)
 }

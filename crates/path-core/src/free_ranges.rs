@@ -22,7 +22,7 @@ impl FreeRanges {
             self.end += size;
             return self.end - size..self.end;
         };
-        let start: usize = self.holes[index].start;
+        let start = self.holes[index].start;
         self.holes[index].start += size;
         if self.holes[index].is_empty() {
             self.holes.remove(index);
@@ -31,7 +31,7 @@ impl FreeRanges {
     }
 
     pub(crate) fn give_back(&mut self, mut range: Range<usize>) {
-        let mut index: usize = self.holes.partition_point(|hole| hole.start < range.start);
+        let mut index = self.holes.partition_point(|hole| hole.start < range.start);
         if index < self.holes.len() && self.holes[index].start == range.end {
             range.end = self.holes.remove(index).end;
         }

@@ -27,7 +27,7 @@ impl StateHasher {
 
     /// The hash of one value.
     pub fn hash(value: &(impl StateHash + ?Sized)) -> u64 {
-        let mut hasher: Self = Self::new();
+        let mut hasher = Self::new();
         value.hash_state(&mut hasher);
         hasher.finish()
     }
@@ -41,9 +41,9 @@ impl StateHasher {
     /// One round of SplitMix64, whose every output bit depends on every input bit.
     #[inline]
     fn word(&mut self, word: u64) {
-        let z: u64 = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z: u64 = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z: u64 = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        let z = (self.0 ^ word).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         self.0 = z ^ (z >> 31);
     }
 }
@@ -169,7 +169,7 @@ impl StateHash for String {
 impl<T: StateHash> StateHash for [T] {
     fn hash_state(&self, hasher: &mut StateHasher) {
         hasher.word(self.len() as u64);
-        self.iter().for_each(|item: &T| item.hash_state(hasher));
+        self.iter().for_each(|item| item.hash_state(hasher));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The nearest point of a path.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2};
 
@@ -38,10 +38,10 @@ impl Path<'_> {
     /// The window wraps around a closed path, and is clamped to an open one. A window that ends
     /// before it starts holds only its start.
     pub fn nearest_within(self, point: impl Into<Vec2>, window: RangeInclusive<f32>) -> Nearest {
-        let length: f64 = self.exact_length();
-        let from: f64 = f64::from(*window.start());
-        let to: f64 = f64::from(*window.end());
-        let to: f64 = if to < from { from } else { to };
+        let length = self.exact_length();
+        let from = f64::from(*window.start());
+        let to = f64::from(*window.end());
+        let to = if to < from { from } else { to };
         let mut search: Search<'_> = Search {
             path: self,
             tree: self.tree(),
@@ -54,8 +54,8 @@ impl Path<'_> {
         } else if to - from >= length {
             search.visit(Tree::ROOT, 0.0, length);
         } else {
-            let start: f64 = from.rem_euclid(length);
-            let end: f64 = start + (to - from);
+            let start = from.rem_euclid(length);
+            let end = start + (to - from);
             search.visit(Tree::ROOT, start, end);
             search.visit(Tree::ROOT, start - length, end - length);
         }
@@ -79,9 +79,9 @@ struct Search<'a> {
 impl Search<'_> {
     /// Searches the segments under a node, between two distances along the path.
     fn visit(&mut self, node: usize, from: f64, to: f64) {
-        let segments: Range<usize> = self.tree.segments(node);
-        let distances: &[f64] = self.path.distances();
-        let overlaps: bool = !segments.is_empty()
+        let segments = self.tree.segments(node);
+        let distances = self.path.distances();
+        let overlaps = !segments.is_empty()
             && distances[segments.start] <= to
             && distances[segments.end] >= from;
         if !overlaps {
@@ -95,8 +95,8 @@ impl Search<'_> {
             }
             return;
         }
-        let [left, right]: [(f64, usize); 2] = [2 * node, 2 * node + 1]
-            .map(|child: usize| (self.tree.bounds(child).distance_squared(self.target), child));
+        let [left, right] = [2 * node, 2 * node + 1]
+            .map(|child| (self.tree.bounds(child).distance_squared(self.target), child));
         for (gap, child) in if right < left {
             [right, left]
         } else {
@@ -112,14 +112,14 @@ impl Search<'_> {
         if segment.from > to || segment.to < from {
             return;
         }
-        let along: f64 = segment
+        let along = segment
             .project(self.target)
             .clamp(from, to)
             .clamp(segment.from, segment.to);
-        let point: DVec2 = segment.at(along);
+        let point = segment.at(along);
         // Rounded, so that two passes over one place tie, whatever their last f64 bits.
-        let offset: DVec2 = point.as_vec2().as_dvec2() - self.target;
-        let found: (f64, f64) = (offset.length_squared(), along);
+        let offset = point.as_vec2().as_dvec2() - self.target;
+        let found = (offset.length_squared(), along);
         if found < self.best {
             (self.best, self.point) = (found, point);
         }

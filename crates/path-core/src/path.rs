@@ -96,7 +96,7 @@ impl<'a> Path<'a> {
     /// The point at a distance along the path. A distance beyond the ends wraps around a closed
     /// path, and is clamped on an open one.
     pub fn position_at(self, distance: f32) -> Vec2 {
-        let along: f64 = self.fit(distance);
+        let along = self.fit(distance);
         if along >= self.exact_length() {
             return self.end();
         }
@@ -107,11 +107,11 @@ impl<'a> Path<'a> {
     /// [`position_at`](Self::position_at). On a waypoint it is that of the segment that leaves it.
     /// A path of no length points along +x.
     pub fn direction_at(self, distance: f32) -> Vec2 {
-        let along: f64 = match self.fit(distance) {
+        let along = match self.fit(distance) {
             end if self.is_closed() && end >= self.exact_length() => 0.0,
             along => along,
         };
-        let delta: DVec2 = self.segment(self.segment_at(along)).delta;
+        let delta = self.segment(self.segment_at(along)).delta;
         if delta == DVec2::ZERO {
             return Vec2::X;
         }
@@ -120,7 +120,7 @@ impl<'a> Path<'a> {
 
     /// Brings a distance onto the path. The rounded length means the exact end.
     fn fit(self, distance: f32) -> f64 {
-        let length: f64 = self.exact_length();
+        let length = self.exact_length();
         if distance == self.length() {
             length
         } else if self.is_closed() && length > 0.0 {
@@ -132,14 +132,14 @@ impl<'a> Path<'a> {
 
     /// The segment that holds a distance. It has a length, if any segment has.
     fn segment_at(self, along: f64) -> usize {
-        let length: f64 = self.exact_length();
-        self.distances()[1..].partition_point(|&end: &f64| end <= along && end < length)
+        let length = self.exact_length();
+        self.distances()[1..].partition_point(|&end| end <= along && end < length)
     }
 
     #[inline]
     #[track_caller]
     pub(crate) fn segment(self, index: usize) -> Segment {
-        let start: DVec2 = self.vertices()[index].as_dvec2();
+        let start = self.vertices()[index].as_dvec2();
         Segment {
             start,
             delta: self.vertices()[index + 1].as_dvec2() - start,

@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 use crate::free_ranges::{FreeRanges, write};
 use crate::{Path, PathSet};
@@ -31,8 +31,8 @@ pub type Line = [f32; 4];
 /// The line and length of a piece. The dense kernel repeats these operations, bit for bit.
 #[inline]
 pub fn measure(start: [f32; 2], end: [f32; 2]) -> (Line, f32) {
-    let (dx, dy): (f32, f32) = (end[0] - start[0], end[1] - start[1]);
-    let length: f32 = (dx * dx + dy * dy).sqrt();
+    let (dx, dy) = (end[0] - start[0], end[1] - start[1]);
+    let length = (dx * dx + dy * dy).sqrt();
     ([end[0], end[1], dx / length, dy / length], length)
 }
 
@@ -84,19 +84,19 @@ impl Cut {
         };
         cut.push(vertices[0], 0.0, Mark { first: 0, count: 1 });
         for end in 1..vertices.len() {
-            let start: DVec2 = vertices[end - 1].as_dvec2();
-            let length: f64 = distances[end] - distances[end - 1];
-            let direction: DVec2 = (vertices[end].as_dvec2() - start) / length;
+            let start = vertices[end - 1].as_dvec2();
+            let length = distances[end] - distances[end - 1];
+            let direction = (vertices[end].as_dvec2() - start) / length;
             // Whole multiples keep the cuts of an axis-aligned segment exact. The last piece is
             // never a sliver, whose direction would be mostly rounding.
             let mut along: f64 = 0.0;
             while length - along > LONGEST_PIECE {
-                let sliver: bool = length - along < 1.5 * LONGEST_PIECE;
+                let sliver = length - along < 1.5 * LONGEST_PIECE;
                 along += if sliver { 0.5 } else { 1.0 } * LONGEST_PIECE;
                 let point = (start + direction * along).as_vec2();
                 cut.push(point, distances[end - 1] + along, Mark::default());
             }
-            let last: usize = cut.points.len() - 1;
+            let last = cut.points.len() - 1;
             if (vertices[end] - cut.points[last]).length() < SHORTEST_PIECE {
                 cut.marks[last].count += 1;
             } else {
@@ -139,8 +139,8 @@ impl Pieces {
     }
 
     pub(crate) fn insert(&mut self, cut: &Cut, owner: u32) -> Range<usize> {
-        let range: Range<usize> = self.free.take(entries_for(cut.points.len() - 1));
-        let padded: usize = self.free.end().next_power_of_two();
+        let range = self.free.take(entries_for(cut.points.len() - 1));
+        let padded = self.free.end().next_power_of_two();
         if padded > self.lines.len() {
             self.lines.resize(padded, [f32::NAN; 4]);
             self.points.resize(padded + 1, [f32::NAN; 2]);
@@ -267,7 +267,7 @@ impl PathSet {
     /// No part of the API.
     #[inline]
     pub fn track_of(&self, piece: u32) -> Option<Track<'_>> {
-        let slot: u32 = *self.buffers.pieces.owners.get(piece as usize)?;
+        let slot = *self.buffers.pieces.owners.get(piece as usize)?;
         self.in_slot(slot).map(Path::track)
     }
 }

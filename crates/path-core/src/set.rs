@@ -94,30 +94,30 @@ impl PathSet {
         &mut self,
         points: impl IntoIterator<Item = impl Into<Vec2>>,
     ) -> Result<PathId, PathError> {
-        let mut vertices: Vec<Vec2> = collect_points(points)?;
+        let mut vertices = collect_points(points)?;
         vertices.push(vertices[0]);
         self.insert(&vertices, true)
     }
 
     fn insert(&mut self, vertices: &[Vec2], closed: bool) -> Result<PathId, PathError> {
-        let distances: Vec<f64> = measure(vertices, closed)?;
+        let distances = measure(vertices, closed)?;
         let pieces = count_pieces(vertices, false);
         if !self.buffers.pieces.has_room_for(pieces) {
             return Err(PathError::SetFull);
         }
-        let cut: Cut = Cut::new(vertices, &distances, pieces);
-        let boxes: Vec<Bounds> = tree::build(vertices);
+        let cut = Cut::new(vertices, &distances, pieces);
+        let boxes = tree::build(vertices);
 
-        let buffers: &mut Buffers = Arc::make_mut(&mut self.buffers);
-        let slot: u32 = buffers.free_slots.pop().unwrap_or_else(|| {
+        let buffers = Arc::make_mut(&mut self.buffers);
+        let slot = buffers.free_slots.pop().unwrap_or_else(|| {
             buffers.entries.push(None);
             buffers.entries.len() as u32 - 1
         });
-        let id: PathId = PathId {
+        let id = PathId {
             slot,
             born: buffers.removals,
         };
-        let entry: Entry = Entry {
+        let entry = Entry {
             id,
             closed,
             vertices: buffers.free_vertices.take(vertices.len()),
@@ -138,10 +138,10 @@ impl PathSet {
 
     /// Removes a path, and frees its room for later ones. Returns whether it was in the set.
     pub fn remove(&mut self, id: PathId) -> bool {
-        let Some(entry) = self.get(id).map(|path: Path<'_>| path.entry.clone()) else {
+        let Some(entry) = self.get(id).map(|path| path.entry.clone()) else {
             return false;
         };
-        let buffers: &mut Buffers = Arc::make_mut(&mut self.buffers);
+        let buffers = Arc::make_mut(&mut self.buffers);
         buffers.free_vertices.give_back(entry.vertices);
         buffers.free_boxes.give_back(entry.boxes);
         if buffers.removed.len() == REMEMBERED {
@@ -172,7 +172,7 @@ impl PathSet {
 
     #[inline]
     pub(crate) fn in_slot(&self, slot: u32) -> Option<Path<'_>> {
-        let entry: &Entry = self.buffers.entries.get(slot as usize)?.as_ref()?;
+        let entry = self.buffers.entries.get(slot as usize)?.as_ref()?;
         Some(Path {
             buffers: &self.buffers,
             entry,
@@ -181,7 +181,7 @@ impl PathSet {
 
     /// Every path. Until one is removed, they come in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = Path<'_>> {
-        (0..self.buffers.entries.len() as u32).filter_map(|slot: u32| self.in_slot(slot))
+        (0..self.buffers.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
     }
 
     /// The number of paths.
@@ -203,7 +203,7 @@ fn measure(vertices: &[Vec2], closed: bool) -> Result<Vec<f64>, PathError> {
     for (index, pair) in vertices.windows(2).enumerate() {
         total += (pair[1].as_dvec2() - pair[0].as_dvec2()).length();
         if total > f64::from(MAX_LENGTH) {
-            let index: usize = (index + 1) % (vertices.len() - usize::from(closed));
+            let index = (index + 1) % (vertices.len() - usize::from(closed));
             return Err(PathError::TooLong { index });
         }
         distances.push(total);
@@ -219,7 +219,7 @@ impl StateHash for Entry {
 
 impl StateHash for PathSet {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        let buffers: &Buffers = &self.buffers;
+        let buffers = &self.buffers;
         (&buffers.entries, &buffers.free_slots, buffers.removals).hash_state(hasher);
     }
 }

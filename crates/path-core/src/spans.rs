@@ -1,6 +1,6 @@
 //! The stretches of a path that lie inside a circle.
 
-use std::iter::{self, Peekable};
+use std::iter::{self};
 
 use glam::{DVec2, Vec2};
 
@@ -34,16 +34,16 @@ impl<'a> Path<'a> {
     ) -> impl Iterator<Item = Span> + use<'a, P> {
         let center: DVec2 = center.into().as_dvec2();
         // A negative radius gives a negative square, which holds nothing.
-        let reach: f64 = f64::from(radius) * f64::from(radius.abs());
-        let tree: Tree<'a> = self.tree();
-        let mut parts: Peekable<_> = leaves_in_reach(tree, center, reach)
-            .flat_map(move |leaf: usize| tree.segments(leaf))
-            .filter(move |&index: &usize| self.gap_to_segment(index, center) <= reach)
-            .filter_map(move |index: usize| clip(self.segment(index), center, reach))
+        let reach = f64::from(radius) * f64::from(radius.abs());
+        let tree = self.tree();
+        let mut parts = leaves_in_reach(tree, center, reach)
+            .flat_map(move |leaf| tree.segments(leaf))
+            .filter(move |&index| self.gap_to_segment(index, center) <= reach)
+            .filter_map(move |index| clip(self.segment(index), center, reach))
             .peekable();
         iter::from_fn(move || {
-            let mut span: Span = parts.next()?;
-            while let Some(next) = parts.next_if(|next: &Span| next.start <= span.end) {
+            let mut span = parts.next()?;
+            while let Some(next) = parts.next_if(|next| next.start <= span.end) {
                 span.end = next.end;
             }
             Some(span)
@@ -54,11 +54,11 @@ impl<'a> Path<'a> {
 /// The leaves whose squared distance from `center` is at most `reach`, from left to right.
 #[inline]
 fn leaves_in_reach(tree: Tree<'_>, center: DVec2, reach: f64) -> impl Iterator<Item = usize> {
-    let mut next: Option<usize> = Some(Tree::ROOT);
+    let mut next = Some(Tree::ROOT);
     iter::from_fn(move || {
         loop {
-            let node: usize = next?;
-            let near: bool = tree.bounds(node).distance_squared(center) <= reach;
+            let node = next?;
+            let near = tree.bounds(node).distance_squared(center) <= reach;
             if near && !tree.is_leaf(node) {
                 next = Some(2 * node);
                 continue;
@@ -74,8 +74,8 @@ fn leaves_in_reach(tree: Tree<'_>, center: DVec2, reach: f64) -> impl Iterator<I
 /// The part of a segment whose squared distance from `center` is at most `reach`.
 #[inline]
 fn clip(segment: Segment, center: DVec2, reach: f64) -> Option<Span> {
-    let (offset, length): (DVec2, f64) = (center - segment.start, segment.to - segment.from);
-    let (along, across): (f64, f64) = if length > 0.0 {
+    let (offset, length) = (center - segment.start, segment.to - segment.from);
+    let (along, across) = if length > 0.0 {
         (
             offset.dot(segment.delta) / length,
             (offset.x * segment.delta.y - offset.y * segment.delta.x) / length,
@@ -84,7 +84,7 @@ fn clip(segment: Segment, center: DVec2, reach: f64) -> Option<Span> {
         (0.0, offset.length())
     };
     // NaN where the line misses the circle, which fails the comparisons below.
-    let (middle, half): (f64, f64) = (segment.from + along, (reach - across * across).sqrt());
+    let (middle, half) = (segment.from + along, (reach - across * across).sqrt());
     (middle - half <= segment.to && middle + half >= segment.from).then(|| Span {
         start: (middle - half).clamp(segment.from, segment.to) as f32,
         end: (middle + half).clamp(segment.from, segment.to) as f32,

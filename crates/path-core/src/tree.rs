@@ -12,11 +12,11 @@ use crate::Bounds;
 const SEGMENTS_PER_LEAF: usize = 8;
 
 pub(crate) fn build(vertices: &[Vec2]) -> Vec<Bounds> {
-    let segments: usize = vertices.len() - 1;
-    let leaves: usize = segments.div_ceil(SEGMENTS_PER_LEAF).next_power_of_two();
-    let mut boxes: Vec<Bounds> = vec![Bounds::EMPTY; 2 * leaves];
+    let segments = vertices.len() - 1;
+    let leaves = segments.div_ceil(SEGMENTS_PER_LEAF).next_power_of_two();
+    let mut boxes = vec![Bounds::EMPTY; 2 * leaves];
     for (leaf, first) in (0..segments).step_by(SEGMENTS_PER_LEAF).enumerate() {
-        let last: usize = segments.min(first + SEGMENTS_PER_LEAF);
+        let last = segments.min(first + SEGMENTS_PER_LEAF);
         boxes[leaves + leaf] = Bounds::around(&vertices[first..=last]);
     }
     for node in (1..leaves).rev() {
@@ -51,16 +51,16 @@ impl<'a> Tree<'a> {
     /// The segments under a node; none for the nodes that only fill up the tree.
     #[inline]
     pub(crate) fn segments(self, node: usize) -> Range<usize> {
-        let leaves: usize = self.boxes.len() / 2;
-        let height: u32 = leaves.ilog2() - node.ilog2();
-        let first: usize = ((node << height) - leaves) * SEGMENTS_PER_LEAF;
+        let leaves = self.boxes.len() / 2;
+        let height = leaves.ilog2() - node.ilog2();
+        let first = ((node << height) - leaves) * SEGMENTS_PER_LEAF;
         first..self.segments.min(first + (SEGMENTS_PER_LEAF << height))
     }
 
     /// The node that follows all of this one's descendants, from left to right.
     #[inline]
     pub(crate) fn after(node: usize) -> Option<usize> {
-        let left_child: usize = node >> node.trailing_ones();
+        let left_child = node >> node.trailing_ones();
         (left_child != 0).then_some(left_child + 1)
     }
 }

@@ -48,7 +48,7 @@ fn pyramid(p: [Vec2; 4], u: f32) -> Vec2 {
         k[i] = k[i - 1] + p[i].distance(p[i - 1]).sqrt();
     }
     let t = k[1] + (k[2] - k[1]) * u;
-    let mix = |a: Vec2, b: Vec2, i: usize, j: usize| a.lerp(b, (t - k[i]) / (k[j] - k[i]));
+    let mix = |a: Vec2, b, i, j| a.lerp(b, (t - k[i]) / (k[j] - k[i]));
     let a = [0, 1, 2].map(|i| mix(p[i], p[i + 1], i, i + 1));
     mix(mix(a[0], a[1], 0, 2), mix(a[1], a[2], 1, 3), 1, 2)
 }

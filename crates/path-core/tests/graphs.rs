@@ -200,7 +200,7 @@ fn bad_roads_are_named() {
 
 #[test]
 fn the_hash_follows_shape_and_joins() {
-    let hash = |y: f32, tolerance: f32| {
+    let hash = |y, tolerance| {
         let lines = [[[0.0, y], [9.0, 0.0]], [[9.5, 0.0], [20.0, 0.0]]];
         StateHasher::hash(&joined(&lines, tolerance).0)
     };

@@ -28,8 +28,8 @@ impl Draft {
 
     /// Completes the labels of the next shape, for all of its paths.
     pub(crate) fn label(&mut self, mut labels: Labels) -> Result<Arc<Labels>, ImportError> {
-        labels.layers.retain(|layer: &Arc<str>| !layer.is_empty());
-        labels.classes.retain(|class: &String| !class.is_empty());
+        labels.layers.retain(|layer| !layer.is_empty());
+        labels.classes.retain(|class| !class.is_empty());
         if labels.name.is_empty() {
             labels.name.clone_from(&labels.id);
         }
@@ -62,7 +62,7 @@ impl Draft {
             points.pop();
         }
         if points.len() < 2 {
-            let name: String = quote(&labels.name);
+            let name = quote(&labels.name);
             self.warn(format!(
                 "{name} is left out: a path needs at least 2 points"
             ));
@@ -96,6 +96,6 @@ impl Draft {
 }
 
 pub(crate) fn bad_path(labels: &Labels, error: PathError) -> ImportError {
-    let name: String = labels.name.clone();
+    let name = labels.name.clone();
     ImportError::new(ErrorKind::BadPath { name, error })
 }

@@ -122,7 +122,7 @@ impl ImportError {
     /// An error from a parser whose message gives the place as `marker`. Line 0 is no line.
     pub(crate) fn syntax(language: &str, message: &str, marker: &str, line: usize) -> Self {
         let cause: String = message.replace(marker, "").chars().take(200).collect();
-        let error: Self = Self::malformed(format!("bad {language}: {cause}"));
+        let error = Self::malformed(format!("bad {language}: {cause}"));
         if line > 0 { error.at(line) } else { error }
     }
 

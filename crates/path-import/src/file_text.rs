@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use crate::{ErrorKind, ImportError, limits};
@@ -12,13 +12,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 pub(crate) fn load(file: &Path) -> Result<Vec<u8>, ImportError> {
-    let failed = |error: io::Error| -> ImportError { ImportError::new(ErrorKind::Io { error }) };
-    let opened: File = File::open(file).map_err(failed)?;
-    let size: u64 = opened.metadata().map_err(failed)?.len();
+    let failed = |error| -> ImportError { ImportError::new(ErrorKind::Io { error }) };
+    let opened = File::open(file).map_err(failed)?;
+    let size = opened.metadata().map_err(failed)?.len();
     limits::BYTES.check(usize::try_from(size).unwrap_or(usize::MAX))?;
     let mut bytes: Vec<u8> = Vec::new();
     // A pipe reports no size.
-    let most: u64 = limits::BYTES.most as u64 + 1;
+    let most = limits::BYTES.most as u64 + 1;
     opened.take(most).read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
 }

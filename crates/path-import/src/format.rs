@@ -48,11 +48,9 @@ impl Format {
 
     /// The format that a file's extension stands for, in any letter case.
     pub fn of_file(file: impl AsRef<Path>) -> Option<Self> {
-        let extension: &str = file.as_ref().extension()?.to_str()?;
+        let extension = file.as_ref().extension()?.to_str()?;
         EXTENSIONS
             .into_iter()
-            .find_map(|(known, format): (&str, Self)| {
-                known.eq_ignore_ascii_case(extension).then_some(format)
-            })
+            .find_map(|(known, format)| known.eq_ignore_ascii_case(extension).then_some(format))
     }
 }

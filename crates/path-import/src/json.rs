@@ -11,12 +11,12 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(
     text: &'a str,
     language: &str,
 ) -> Result<T, ImportError> {
-    serde_json::from_str(text).map_err(|error: serde_json::Error| {
+    serde_json::from_str(text).map_err(|error| {
         if is_too_deep(&error) {
             return limits::DEPTH.error().at(error.line());
         }
-        let marker: String = place_of(&error);
-        let message: String = error
+        let marker = place_of(&error);
+        let message = error
             .to_string()
             .replace(&marker, &format!(" (column {})", error.column()));
         ImportError::syntax(language, &message, &marker, error.line())
@@ -44,10 +44,10 @@ struct Signs {
 }
 
 pub(crate) fn format_of(text: &str) -> Result<Format, ImportError> {
-    let signs: Signs = if text.trim_start().starts_with('{') {
+    let signs = if text.trim_start().starts_with('{') {
         parse(text, "JSON")?
     } else {
-        parse::<IgnoredAny>(text, "JSON").map(|_: IgnoredAny| Signs::default())?
+        parse::<IgnoredAny>(text, "JSON").map(|_| Signs::default())?
     };
     match signs.r#type.as_str().unwrap_or_default() {
         "FeatureCollection" | "Feature" | "GeometryCollection" | "LineString"
@@ -70,7 +70,7 @@ pub(crate) fn set_property(
     value: &Value,
 ) -> Result<(), ImportError> {
     limits::NAME_BYTES.check(name.len())?;
-    let property: Option<Property> = match value {
+    let property = match value {
         Value::Null => None,
         Value::Bool(value) => Some(Property::Bool(*value)),
         Value::Number(number) => number.as_f64().map(Property::Number),
@@ -83,6 +83,6 @@ pub(crate) fn set_property(
             None
         }
     };
-    properties.extend(property.map(|property: Property| (name.to_owned(), property)));
+    properties.extend(property.map(|property| (name.to_owned(), property)));
     Ok(())
 }

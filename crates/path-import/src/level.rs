@@ -28,7 +28,7 @@ impl Level {
     pub fn select<'a>(&'a self, text: &str) -> impl Iterator<Item = &'a LevelPath> {
         self.paths
             .iter()
-            .filter(move |path: &&LevelPath| path.labels.matches(text))
+            .filter(move |path| path.labels.matches(text))
     }
 
     /// What was passed over or assumed. Show these to whoever made the file.
@@ -58,13 +58,11 @@ pub(crate) struct Labels {
 impl Labels {
     /// Roughly the bytes of memory that these take.
     pub(crate) fn size(&self) -> usize {
-        let classes = self.classes.iter().map(|class: &String| 32 + class.len());
+        let classes = self.classes.iter().map(|class| 32 + class.len());
         let properties = self
             .properties
             .iter()
-            .map(|(name, value): (&String, &Property)| {
-                64 + name.len() + value.as_text().map_or(0, str::len)
-            });
+            .map(|(name, value)| 64 + name.len() + value.as_text().map_or(0, str::len));
         self.name.len()
             + self.id.len()
             + 16 * self.layers.len()
@@ -75,8 +73,8 @@ impl Labels {
         !text.is_empty()
             && (self.name == text
                 || self.id == text
-                || self.layers.iter().any(|layer: &Arc<str>| **layer == *text)
-                || self.classes.iter().any(|class: &String| class == text))
+                || self.layers.iter().any(|layer| **layer == *text)
+                || self.classes.iter().any(|class| class == text))
     }
 }
 
@@ -97,7 +95,7 @@ impl LevelPath {
 
     /// The id of the object that it came from.
     pub fn id(&self) -> Option<&str> {
-        Some(self.labels.id.as_str()).filter(|id: &&str| !id.is_empty())
+        Some(self.labels.id.as_str()).filter(|id| !id.is_empty())
     }
 
     /// The name of the innermost layer or group that holds it.
@@ -117,10 +115,10 @@ impl LevelPath {
 
     /// Every property, sorted by name.
     pub fn properties(&self) -> impl Iterator<Item = (&str, &Property)> {
-        let properties: &Properties = &self.labels.properties;
+        let properties = &self.labels.properties;
         properties
             .iter()
-            .map(|(name, value): (&String, &Property)| (name.as_str(), value))
+            .map(|(name, value)| (name.as_str(), value))
     }
 
     /// The waypoints: at least two. A closed path does not repeat its first at the end.

@@ -1,6 +1,5 @@
 //! The only way in which a level opens other files: its templates and level files.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::file_text::{decode, load};
@@ -36,41 +35,41 @@ impl<'a> LinkedFiles<'a> {
         name: &str,
         extensions: &[&str],
     ) -> Result<LinkedFile, ImportError> {
-        let file: PathBuf = match self.locate(name, extensions) {
+        let file = match self.locate(name, extensions) {
             Ok(file) => file,
             Err(reason) => return Ok(LinkedFile::Missing(reason)),
         };
-        let bytes: Vec<u8> = load(&file).map_err(|error: ImportError| error.in_file(&file))?;
+        let bytes = load(&file).map_err(|error| error.in_file(&file))?;
         self.bytes += bytes.len();
         limits::BYTES.check(self.bytes)?;
-        let text: String = decode(&bytes).into_owned();
+        let text = decode(&bytes).into_owned();
         Ok(LinkedFile::Found { file, text })
     }
 
     fn locate(&self, name: &str, extensions: &[&str]) -> Result<PathBuf, String> {
-        let folder: &Path = self
+        let folder = self
             .level
             .and_then(Path::parent)
             .ok_or("the level was read from bytes")?;
-        let name: String = name.replace('\\', "/");
+        let name = name.replace('\\', "/");
         // This covers URLs, drive letters and network shares, on every system.
         if name.starts_with('/') || name.contains(':') {
             return Err("its name is not relative to the level".to_owned());
         }
-        let extension: &str = name.rsplit_once('.').unwrap_or_default().1;
+        let extension = name.rsplit_once('.').unwrap_or_default().1;
         if !extensions
             .iter()
-            .any(|known: &&str| known.eq_ignore_ascii_case(extension))
+            .any(|known| known.eq_ignore_ascii_case(extension))
         {
             return Err(format!(
                 "its name does not end in .{}",
                 extensions.join(" or .")
             ));
         }
-        let file: PathBuf = folder.join(name);
+        let file = folder.join(name);
         if !file
             .metadata()
-            .map_err(|error: io::Error| error.to_string())?
+            .map_err(|error| error.to_string())?
             .is_file()
         {
             return Err("it is not a regular file".to_owned());

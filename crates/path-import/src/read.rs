@@ -1,6 +1,5 @@
 //! From a file or bytes to the reader of its format.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use crate::file_text::{decode, load};
@@ -12,11 +11,11 @@ use crate::{ErrorKind, Format, ImportError, Level, limits};
 /// # Errors
 /// If the file cannot be read, is malformed or ambiguous, holds no path or is past a limit.
 pub fn read_file(file: impl AsRef<Path>) -> Result<Level, ImportError> {
-    let file: &Path = file.as_ref();
+    let file = file.as_ref();
     Format::of_file(file)
         .ok_or_else(unknown_extension)
-        .and_then(|format: Format| read(&load(file)?, format, Some(file)))
-        .map_err(|error: ImportError| error.in_file(file))
+        .and_then(|format| read(&load(file)?, format, Some(file)))
+        .map_err(|error| error.in_file(file))
 }
 
 /// Reads a level from memory: UTF-8, or UTF-16 with a byte order mark. It opens no file,
@@ -30,9 +29,9 @@ pub fn read_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<Level, Impo
 
 fn read(bytes: &[u8], format: Format, file: Option<&Path>) -> Result<Level, ImportError> {
     limits::BYTES.check(bytes.len())?;
-    let text: Cow<'_, str> = decode(bytes);
+    let text = decode(bytes);
     #[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
-    let format: Format = match format {
+    let format = match format {
         Format::Json => crate::json::format_of(&text)?,
         known => known,
     };
@@ -59,9 +58,7 @@ fn read_text(text: &str, format: Format, file: Option<&Path>) -> Result<Level, I
 }
 
 fn unknown_extension() -> ImportError {
-    let known: String = EXTENSIONS
-        .map(|(known, _): (&str, Format)| known)
-        .join(", .");
-    let detail: String = format!("the name should end in one of .{known}");
+    let known = EXTENSIONS.map(|(known, _)| known).join(", .");
+    let detail = format!("the name should end in one of .{known}");
     ImportError::new(ErrorKind::UnknownFormat { detail })
 }

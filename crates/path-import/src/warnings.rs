@@ -32,7 +32,7 @@ impl Warnings {
 
     /// The error for finding no path. The first warning often tells why.
     pub(crate) fn no_paths(&self, wanted: &str) -> ImportError {
-        let detail: String = match self.listed.first() {
+        let detail = match self.listed.first() {
             Some(warning) => format!("expected {wanted} ({warning})"),
             None => format!("expected {wanted}"),
         };

@@ -9,24 +9,23 @@ use crate::{ImportError, limits};
 /// Parses a document whose outermost element is called `root`.
 pub(crate) fn parse<'a>(text: &'a str, root: &str) -> Result<Document<'a>, ImportError> {
     check_limits(text)?;
-    let options: ParsingOptions<'_> = ParsingOptions {
+    let options = ParsingOptions {
         allow_dtd: true,
         ..ParsingOptions::default()
     };
-    let document: Document<'a> =
-        Document::parse_with_options(text, options).map_err(|error: roxmltree::Error| {
-            let marker: String = format!(" at {}", error.pos());
-            let message: String = error.to_string();
-            let line: usize = if message.contains(&marker) {
-                error.pos().row as usize
-            } else {
-                0
-            };
-            ImportError::syntax("XML", &message, &marker, line)
-        })?;
-    let found: &str = document.root_element().tag_name().name();
+    let document = Document::parse_with_options(text, options).map_err(|error| {
+        let marker = format!(" at {}", error.pos());
+        let message = error.to_string();
+        let line = if message.contains(&marker) {
+            error.pos().row as usize
+        } else {
+            0
+        };
+        ImportError::syntax("XML", &message, &marker, line)
+    })?;
+    let found = document.root_element().tag_name().name();
     if found != root {
-        let detail: String = format!("the outermost element is {}, not <{root}>", quote(found));
+        let detail = format!("the outermost element is {}, not <{root}>", quote(found));
         return Err(ImportError::malformed(detail).at(line_of(document.root_element())));
     }
     Ok(document)
@@ -42,11 +41,11 @@ fn check_limits(text: &str) -> Result<(), ImportError> {
         mut longest_entity,
     ]: [usize; 5] = [0; 5];
     for token in Tokenizer::from(text) {
-        let token: Token<'_> = token.map_err(|error: xmlparser::Error| {
-            let marker: String = format!(" at {}", error.pos());
+        let token = token.map_err(|error| {
+            let marker = format!(" at {}", error.pos());
             ImportError::syntax("XML", &error.to_string(), &marker, error.pos().row as usize)
         })?;
-        let checked: Result<(), ImportError> = match token {
+        let checked = match token {
             Token::ElementStart { .. } => {
                 (depth, elements, attributes) = (depth + 1, elements + 1, 0);
                 limits::DEPTH
@@ -73,9 +72,9 @@ fn check_limits(text: &str) -> Result<(), ImportError> {
             }
             _ => Ok(()),
         };
-        checked.map_err(|error: ImportError| error.at(line_at(text, token.span().start())))?;
+        checked.map_err(|error| error.at(line_at(text, token.span().start())))?;
     }
-    let expansion: usize = longest_entity.saturating_mul(text.matches('&').count());
+    let expansion = longest_entity.saturating_mul(text.matches('&').count());
     limits::BYTES.check(expansion.saturating_add(text.len()))
 }
 
@@ -84,7 +83,7 @@ fn check_entity(value: &str) -> Result<(), ImportError> {
     let is_character = |rest: &str| -> bool {
         ["#", "amp;", "lt;", "gt;", "quot;", "apos;"]
             .iter()
-            .any(|name: &&str| rest.starts_with(name))
+            .any(|name| rest.starts_with(name))
     };
     if value.contains('<') || !value.split('&').skip(1).all(is_character) {
         return Err(ImportError::malformed(
@@ -98,7 +97,7 @@ fn line_at(text: &str, offset: usize) -> usize {
     1 + text
         .bytes()
         .take(offset)
-        .filter(|byte: &u8| *byte == b'\n')
+        .filter(|byte| *byte == b'\n')
         .count()
 }
 
@@ -114,8 +113,8 @@ pub(crate) fn bad_attribute(
     value: &str,
     wanted: &str,
 ) -> ImportError {
-    let element: &str = node.tag_name().name();
-    let detail: String = format!(
+    let element = node.tag_name().name();
+    let detail = format!(
         "{name} of <{element}> is {}, which is not {wanted}",
         quote(value)
     );

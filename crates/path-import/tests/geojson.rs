@@ -60,7 +60,7 @@ fn lengths_are_true_anywhere_on_earth_up_to_200_km_from_the_centre() {
         let reach = [130e3 / degree(latitude)[0], 1.2];
         let step = [dice.range(0.002, 0.01), dice.range(-0.01, 0.01)].map(f64::from);
         let [x, y] = [longitude + reach[0], latitude + reach[1]];
-        let wrap = |x: f64| (x + 540.0) % 360.0 - 180.0;
+        let wrap = |x| (x + 540.0) % 360.0 - 180.0;
         let far = [wrap(longitude - reach[0]), latitude - reach[1]];
         let lines = [[[wrap(x), y], [wrap(x + step[0]), y + step[1]]], [far, far]];
         let level = read(&geometry("MultiLineString", &format!("{lines:?}")), GeoJson);

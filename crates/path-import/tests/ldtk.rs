@@ -71,7 +71,7 @@ fn a_bad_project_is_refused_with_its_cause() {
 #[test]
 fn a_field_without_a_value_is_absent_and_a_bad_one_is_named() {
     let project = CAVES.replace("\"parts/deep.ldtkl\"", "null");
-    let with = |from: &str, to: &str| project.replace(from, to);
+    let with = |from, to| project.replace(from, to);
     for text in [with("[]}", "null}"), with(", \"__value\": []", "")] {
         assert_eq!(read(&text, Format::Ldtk), read(&project, Format::Ldtk));
     }

@@ -162,7 +162,7 @@ fn real_roads_are_split_at_every_shared_vertex() {
         let (expected, level) = (&expected()[name], read_file(levels().join(name)).unwrap());
         let mut paths = PathSet::new();
         let network = level.road_network(&mut paths).unwrap();
-        let count = |key: &str| expected[key].as_u64().unwrap() as usize;
+        let count = |key| expected[key].as_u64().unwrap() as usize;
         let file: Value = serde_json::from_str(&text(name)).unwrap();
         let features = file["features"].as_array().unwrap();
         let lines = || {

@@ -186,7 +186,7 @@ fn bad_data_is_refused_and_never_cut_short() {
 
 #[test]
 fn nothing_expands_without_bound() {
-    let uses = |count: usize, copies: usize| {
+    let uses = |count, copies| {
         let group = |n| {
             format!(
                 "<g id='g{n}'>{}</g>",
@@ -198,10 +198,9 @@ fn nothing_expands_without_bound() {
             String::from_iter((0..count).map(group))
         ))
     };
-    let entities = |declared: &str, used: usize| {
-        format!("<!DOCTYPE svg [{declared}]>{}", svg(&"&a;".repeat(used)))
-    };
-    let nested = |depth: usize| {
+    let entities =
+        |declared, used| format!("<!DOCTYPE svg [{declared}]>{}", svg(&"&a;".repeat(used)));
+    let nested = |depth| {
         format!(
             "{}<line x2='1'/>{}",
             "<g>".repeat(depth),

@@ -74,7 +74,7 @@ fn only_templates_named_relative_to_the_map_are_opened() {
     std::fs::create_dir_all(folder.path().join("maps/folder.tx")).unwrap();
     std::fs::copy(fixture("parts/ring.tx"), &ring).unwrap();
     std::fs::copy(&ring, folder.path().join("ring.txt")).unwrap();
-    let with_template = |name: &str| {
+    let with_template = |name| {
         std::fs::write(&file, map(&format!(r#"{LINE}<object template="{name}"/>"#))).unwrap();
         read_file(&file)
     };

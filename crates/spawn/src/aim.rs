@@ -6,7 +6,7 @@ use ecs_motion::internal::{finite, finite_point, heading_from_unit, try_unit};
 use ecs_motion::{Direction, Heading, InheritedVelocity, Vec2};
 
 use crate::source::turned;
-use crate::{Context, Cursor, Draft, Emitter, InitError, Initializer, Random};
+use crate::{Context, Cursor, Draft, InitError, Initializer, Random};
 
 /// Along a vector, or along +x if it is zero.
 #[inline]
@@ -137,7 +137,7 @@ impl Initializer for Inherit {
         _: &mut Random,
         context: &Context<'_>,
     ) -> Result<(), InitError> {
-        let emitter: Emitter = context.emitter.ok_or(InitError::NoEmitter)?;
+        let emitter = context.emitter.ok_or(InitError::NoEmitter)?;
         if self.share != 0.0 {
             draft.insert(InheritedVelocity(emitter.velocity * self.share));
         }
@@ -196,14 +196,14 @@ impl Initializer for Fan {
         _: &mut Random,
         _: &Context<'_>,
     ) -> Result<(), InitError> {
-        let within: f64 = match self.spread {
+        let within = match self.spread {
             Some(spread) => f64::from(spread * (cursor.fraction() - 0.5)),
             None => TAU * f64::from(cursor.around()),
         };
-        let batches: u64 =
+        let batches =
             (cursor.number.saturating_sub(u64::from(cursor.index))) / u64::from(cursor.count);
-        let angle: f64 = (within + f64::from(self.twist) * batches as f64) % TAU;
-        let middle: Vec2 = draft.require::<Direction>()?.vector();
+        let angle = (within + f64::from(self.twist) * batches as f64) % TAU;
+        let middle = draft.require::<Direction>()?.vector();
         draft.launch(along(turned(middle, Heading::from_angle(angle as f32))))
     }
 }

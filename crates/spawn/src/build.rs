@@ -6,7 +6,7 @@ use ecs_motion::hecs::{Component, EntityBuilder, EntityRef};
 use ecs_motion::internal::Fit;
 use ecs_motion::{
     Behaviours, Entity, InheritedVelocity, MotionError, PathSet, Placement, Position,
-    PreviousPosition, StateHash, StateHasher, Steering, Vec2, World,
+    PreviousPosition, StateHash, StateHasher, Steering, World,
 };
 
 use crate::template::Stock;
@@ -128,20 +128,20 @@ impl Order<'_> {
         // Generators follow from the seed, the spawner and this number alone, so nothing that
         // another spawner, entity or initializer does can reach them.
         self.cursor.number.hash_state(&mut stream);
-        let lend = |index: usize| {
-            let mut hasher: StateHasher = stream.clone();
+        let lend = |index| {
+            let mut hasher = stream.clone();
             (index as u64).hash_state(&mut hasher);
             Random::from_hash(hasher.finish())
         };
 
         self.profile.extras.iter().for_each(|add| add(draft));
-        let (position, center): (Vec2, Vec2) = match (self.placer, self.emitter) {
+        let (position, center) = match (self.placer, self.emitter) {
             (Some(placer), _) => placer.place(self.cursor, &mut lend(0), paths, self.emitter)?,
             (None, Some(emitter)) => (emitter.position, emitter.position),
             (None, None) => (draft.position(), draft.position()),
         };
         draft.insert(Position(position));
-        let context: Context<'_> = Context {
+        let context = Context {
             paths,
             emitter: self.emitter,
             center,

@@ -5,7 +5,7 @@ use std::fmt;
 
 use ecs_motion::hecs::{Component, EntityBuilder};
 use ecs_motion::internal::{Entry, Fit, heading_from_unit, may_have, name_of, sieve_bits};
-use ecs_motion::{Behaviours, Direction, Heading, Move2D, Position, Steering, Vec2};
+use ecs_motion::{Behaviours, Direction, Move2D, Position, Steering, Vec2};
 
 use crate::InitError;
 
@@ -135,7 +135,7 @@ impl<'a> Draft<'a> {
     pub fn launch(&mut self, direction: Direction) -> Result<(), InitError> {
         *self.require()? = direction;
         self.require::<Move2D>()?.set_throttle(1.0);
-        let heading: Heading = heading_from_unit(direction.vector());
+        let heading = heading_from_unit(direction.vector());
         if let Some(steering) = self.get_mut::<Steering>() {
             steering.set_target(direction.vector());
             *self.require()? = heading;

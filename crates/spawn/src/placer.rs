@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use ecs_motion::internal::{finite, finite_point, not_negative};
-use ecs_motion::{Bounds, Heading, Path, PathId, PathSet, StateHash, StateHasher, Vec2};
+use ecs_motion::{Heading, PathId, PathSet, StateHash, StateHasher, Vec2};
 
 use crate::{Cursor, Emitter, InitError, Random};
 
@@ -63,10 +63,10 @@ impl Placer {
     pub fn points(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         let points: Arc<[Vec2]> = points.into_iter().map(Into::into).collect();
         assert!(!points.is_empty(), "a placer needs at least one point");
-        let share: f32 = 1.0 / points.len() as f32;
-        let center: Vec2 = points
+        let share = 1.0 / points.len() as f32;
+        let center = points
             .iter()
-            .fold(Vec2::ZERO, |sum: Vec2, &point: &Vec2| sum + point * share);
+            .fold(Vec2::ZERO, |sum, &point| sum + point * share);
         Self::new(center, Shape::Points(points))
     }
 
@@ -91,7 +91,7 @@ impl Placer {
     /// Along an arc from the angle `start` through `sweep`, in radians, ends included.
     #[track_caller]
     pub fn arc(center: impl Into<Vec2>, radius: f32, start: f32, sweep: f32) -> Self {
-        let shape: Shape = Shape::Arc {
+        let shape = Shape::Arc {
             radius: not_negative(radius, "a radius"),
             start: finite(start, "an angle") % TAU,
             sweep: finite(sweep, "an angle"),
@@ -139,11 +139,9 @@ impl Placer {
         paths: &PathSet,
         emitter: Option<Emitter>,
     ) -> Result<(Vec2, Vec2), InitError> {
-        let mut share =
-            |closed: bool| share_of(cursor, closed, self.scattered.then_some(&mut *random));
-        let on_circle =
-            |radius: f32, angle: f32| self.center + Heading::from_angle(angle).vector() * radius;
-        let local: Vec2 = match self.shape {
+        let mut share = |closed| share_of(cursor, closed, self.scattered.then_some(&mut *random));
+        let on_circle = |radius, angle| self.center + Heading::from_angle(angle).vector() * radius;
+        let local = match self.shape {
             Shape::Emitter => emitter.map(|_| Vec2::ZERO).ok_or(InitError::NoEmitter)?,
             Shape::Points(ref points) if self.scattered => {
                 points[random.below(points.len() as u32) as usize]
@@ -161,8 +159,8 @@ impl Placer {
             }
             Shape::Disc(radius) => self.center + random.in_disc() * radius,
             Shape::Path(id) => {
-                let path: Path<'_> = paths.get(id).ok_or(InitError::PathRemoved)?;
-                let bounds: Bounds = path.bounds();
+                let path = paths.get(id).ok_or(InitError::PathRemoved)?;
+                let bounds = path.bounds();
                 return Ok((
                     path.position_at(path.length() * share(path.is_closed())),
                     (bounds.min + bounds.max) * 0.5,

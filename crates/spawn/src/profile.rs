@@ -37,10 +37,8 @@ impl Profile {
     /// If two of them are of one type, or one is a `Spawned`.
     #[track_caller]
     pub fn new<T: Components>(components: T) -> Self {
-        let types: Vec<TypeId> = T::types();
-        let repeats = |(index, id): (usize, &TypeId)| {
-            types[..index].contains(id) || *id == TypeId::of::<Spawned>()
-        };
+        let types = T::types();
+        let repeats = |(index, id)| types[..index].contains(id) || *id == TypeId::of::<Spawned>();
         assert!(
             !types.iter().enumerate().any(repeats),
             "a profile's components must differ in type, and not be Spawned"
@@ -58,9 +56,8 @@ impl Profile {
 
     /// With one more component, for a profile that is put together at run time.
     pub fn with_component<T: Component + Clone>(mut self, component: T) -> Self {
-        self.extras.push(Arc::new(move |draft: &mut Draft<'_>| {
-            draft.insert(component.clone())
-        }));
+        self.extras
+            .push(Arc::new(move |draft| draft.insert(component.clone())));
         self
     }
 

@@ -59,7 +59,7 @@ impl Random {
     #[inline]
     pub fn in_disc(&mut self) -> Vec2 {
         loop {
-            let point: Vec2 = Vec2::new(self.range(-1.0, 1.0), self.range(-1.0, 1.0));
+            let point = Vec2::new(self.range(-1.0, 1.0), self.range(-1.0, 1.0));
             if point.length_squared() <= 1.0 && point != Vec2::ZERO {
                 return point;
             }
@@ -69,7 +69,7 @@ impl Random {
     /// A unit vector spread evenly over the circle.
     #[inline]
     pub fn direction(&mut self) -> Vec2 {
-        let point: Vec2 = self.in_disc();
+        let point = self.in_disc();
         point / point.length()
     }
 }

@@ -121,7 +121,7 @@ impl Registry {
     /// Removes a spawner with all that it has pending. Its entities stay, but no longer count.
     /// Returns whether there was one.
     pub fn remove(&mut self, world: &mut World, name: &str) -> bool {
-        let id: SpawnerId = SpawnerId::named(name);
+        let id = SpawnerId::named(name);
         let Ok(index) = self.find(id) else {
             return false;
         };
@@ -141,12 +141,12 @@ impl Registry {
     pub fn get_mut(&mut self, name: &str) -> Option<&mut Spawner> {
         self.find(SpawnerId::named(name))
             .ok()
-            .map(|index: usize| &mut self.spawners[index])
+            .map(|index| &mut self.spawners[index])
     }
 
     /// The spawner that an event or a tag names.
     pub fn by_id(&self, id: SpawnerId) -> Option<&Spawner> {
-        self.find(id).ok().map(|index: usize| &self.spawners[index])
+        self.find(id).ok().map(|index| &self.spawners[index])
     }
 
     /// Every spawner, in the order of their turns.
@@ -207,12 +207,12 @@ impl Registry {
             ..
         } = &mut self.scratch;
         events.clear();
-        let dt: f32 = check_dt(dt)?;
+        let dt = check_dt(dt)?;
         find_witnesses(world, &mut self.spawners);
         census.start(&self.spawners);
         let list = self.behaviours.as_ref().unwrap_or(motion.behaviours());
         let mut site = Site::new(world, paths, admission, list, builder, self.seed);
-        let mut result: Result<(), SpawnError> = Ok(());
+        let mut result = Ok(());
         for spawner in &mut self.spawners {
             if let Err(error) = spawner.step(&mut site, census, dt, events) {
                 result = result.and(Err(error));

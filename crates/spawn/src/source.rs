@@ -76,9 +76,7 @@ impl Source {
     }
 
     pub(crate) fn payload(&self) -> Option<&dyn Any> {
-        self.payload
-            .as_deref()
-            .map(|payload: &dyn Payload| payload as &dyn Any)
+        self.payload.as_deref().map(|payload| payload as &dyn Any)
     }
 
     pub(crate) fn emitter(
@@ -87,14 +85,14 @@ impl Source {
         paths: &PathSet,
         list: &Behaviours,
     ) -> Result<Emitter, InitError> {
-        let mut emitter: Emitter = Emitter {
+        let mut emitter = Emitter {
             entity: self.entity,
             position: self.position,
             heading: Heading::default(),
             velocity: Vec2::ZERO,
         };
         if let Some(entity) = self.entity {
-            let found: Option<EntityRef<'_>> = world.entity(entity).ok();
+            let found = world.entity(entity).ok();
             found
                 .and_then(|found| emitter.read(found, paths, list))
                 .ok_or(InitError::Gone { entity })?;
@@ -127,7 +125,7 @@ pub struct Emitter {
 
 impl Emitter {
     fn read(&mut self, entity: EntityRef<'_>, paths: &PathSet, list: &Behaviours) -> Option<()> {
-        self.position = Some(entity.get::<&Position>()?.0).filter(|at: &Vec2| at.is_finite())?;
+        self.position = Some(entity.get::<&Position>()?.0).filter(|at| at.is_finite())?;
         if let Some(heading) = entity.get::<&Heading>() {
             self.heading = *heading;
         } else if let Some(direction) = entity.get::<&Direction>() {
@@ -155,6 +153,6 @@ impl Emitter {
 /// A vector, turned by the angle of a heading.
 #[inline]
 pub(crate) fn turned(vector: Vec2, by: Heading) -> Vec2 {
-    let by: Vec2 = by.vector();
+    let by = by.vector();
     by * vector.x + Vec2::new(-by.y, by.x) * vector.y
 }

@@ -167,7 +167,7 @@ impl Spawner {
                 break;
             }
             due = due.saturating_add(wave.due_by(self.clock, from));
-            since = Some(wave.end(from)).filter(|&end: &f64| overdue(self.clock, end).is_some());
+            since = Some(wave.end(from)).filter(|&end| overdue(self.clock, end).is_some());
         }
         due.saturating_sub(self.done)
     }
@@ -204,7 +204,7 @@ impl Spawner {
             .profile
             .waves
             .get(self.wave)
-            .filter(|wave: &Wave| !wave.backlog)
+            .filter(|wave| !wave.backlog)
             && let Some(since) = &mut self.since
         {
             *since += overdue(self.clock, wave.batch_of(self.done, *since).0).unwrap_or(0.0);
@@ -228,14 +228,14 @@ impl Spawner {
         else {
             return Ok(());
         };
-        let mut budget: u32 = MOST_IN_A_STEP;
+        let mut budget = MOST_IN_A_STEP;
         while let Some(wave) = self.profile.waves.get(self.wave).filter(|_| budget > 0) {
             budget -= 1;
             if self.since.is_none() && self.open.is_empty() {
                 self.since = Some(self.clock);
             }
             let Some(since) = self.since else { break };
-            let mut run: Run<'_> = Run {
+            let mut run = Run {
                 wave,
                 since,
                 emitter,
@@ -250,11 +250,11 @@ impl Spawner {
                 census.add(self.id, self.spawned - before);
             }
             (self.wave, self.done) = (self.wave + 1, 0);
-            let waits: bool = self
+            let waits = self
                 .profile
                 .waves
                 .get(self.wave)
-                .is_some_and(|next: Wave| next.after_clear);
+                .is_some_and(|next| next.after_clear);
             self.since = (!waits).then(|| wave.end(since));
         }
         Ok(())
@@ -270,24 +270,23 @@ impl Spawner {
     ) -> Result<bool, SpawnError> {
         let mut room: Option<u64> = None;
         loop {
-            let (due, first, count): (f64, u32, u32) = run.wave.batch_of(self.done, run.since);
+            let (due, first, count) = run.wave.batch_of(self.done, run.since);
             let Some(late) = overdue(self.clock, due) else {
                 return Ok(false);
             };
-            let room: &mut u64 = room.get_or_insert_with(|| {
-                run.wave.cap.map_or(u64::MAX, |cap: u64| {
+            let room = room.get_or_insert_with(|| {
+                run.wave.cap.map_or(u64::MAX, |cap| {
                     cap.saturating_sub(census.living(site.world, self.id))
                 })
             });
-            let time: f32 = time_in_step(run.dt, late);
-            let seconds: f32 = run.dt - time;
-            let emitter: Option<Emitter> =
-                run.emitter.map(|emitter: Emitter| emitter.before(seconds));
+            let time = time_in_step(run.dt, late);
+            let seconds = run.dt - time;
+            let emitter = run.emitter.map(|emitter| emitter.before(seconds));
             for index in first..count {
                 if *room == 0 || *run.budget == 0 {
                     return Ok(false);
                 }
-                let order: Order<'_> = Order {
+                let order = Order {
                     emitter,
                     seconds,
                     ..self.order(index, count, self.wave, self.source.as_ref())
@@ -333,9 +332,9 @@ impl Spawner {
         let found = source
             .or(self.source.as_ref())
             .map(|source| site.emitter(source));
-        let emitter: Option<Emitter> = found.transpose().map_err(|cause| self.failed(cause))?;
+        let emitter = found.transpose().map_err(|cause| self.failed(cause))?;
         for index in 0..count {
-            let order: Order<'_> = Order {
+            let order = Order {
                 emitter,
                 onto,
                 ..self.order(index, count, ON_DEMAND, source.or(self.source.as_ref()))

@@ -1,7 +1,7 @@
 //! Initializers that start a follower or a patrol, and vary a speed.
 
 use ecs_motion::internal::{finite, not_negative};
-use ecs_motion::{Follow, Mode, Path, PathId, Patrol, Position, Vec2};
+use ecs_motion::{Follow, Mode, PathId, Patrol, Position};
 
 use crate::placer::share_of;
 use crate::{Context, Cursor, Draft, InitError, Initializer, Random};
@@ -83,11 +83,11 @@ impl Initializer for FollowPath {
         random: &mut Random,
         context: &Context<'_>,
     ) -> Result<(), InitError> {
-        let path: Path<'_> = context.paths.get(self.path).ok_or(InitError::PathRemoved)?;
-        let mut follow: Follow = Follow::new(path, self.speed)
+        let path = context.paths.get(self.path).ok_or(InitError::PathRemoved)?;
+        let mut follow = Follow::new(path, self.speed)
             .with_mode(self.mode)
             .with_waypoint_events(self.waypoint_events);
-        let distance: f32 = match self.start {
+        let distance = match self.start {
             Start::At(distance) => distance,
             Start::Spread { scattered } => {
                 path.length() * share_of(cursor, true, scattered.then_some(random))
@@ -120,11 +120,11 @@ impl Initializer for StartPatrol {
         _: &mut Random,
         _: &Context<'_>,
     ) -> Result<(), InitError> {
-        let place: Vec2 = draft.position();
+        let place = draft.position();
         if !place.is_finite() {
             return Err(InitError::other("its position is not finite"));
         }
-        let patrol: Patrol = self.0.with_offset(place);
+        let patrol = self.0.with_offset(place);
         draft.insert(Position(patrol.ends()[0]));
         draft.insert(patrol);
         Ok(())

@@ -103,7 +103,7 @@ impl Wave {
     }
 
     fn batch(&self) -> u64 {
-        let whole: u64 = if self.interval > 0.0 {
+        let whole = if self.interval > 0.0 {
             1
         } else {
             self.total.max(1)
@@ -113,8 +113,8 @@ impl Wave {
 
     /// The batch of its `nth` entity: when it is due, the entity's place in it, and its size.
     pub(crate) fn batch_of(&self, nth: u64, since: f64) -> (f64, u32, u32) {
-        let index: u64 = nth % self.batch();
-        let due: f64 =
+        let index = nth % self.batch();
+        let due =
             since + f64::from(self.start) + (nth / self.batch()) as f64 * f64::from(self.interval);
         (
             due,
@@ -132,7 +132,7 @@ impl Wave {
     pub(crate) fn due_by(&self, now: f64, since: f64) -> u64 {
         let (mut low, mut high): (u64, u64) = (0, self.total);
         while low < high {
-            let middle: u64 = low + (high - low) / 2;
+            let middle = low + (high - low) / 2;
             match overdue(now, self.batch_of(middle, since).0) {
                 Some(_) => low = middle + 1,
                 None => high = middle,
@@ -193,11 +193,10 @@ impl Waves {
 
     /// Wave `serial`, counted from 0 through all repeats.
     pub(crate) fn get(&self, serial: u32) -> Option<Wave> {
-        let round: u32 = serial.checked_div(self.waves.len() as u32)?;
-        let mut wave: Wave = self.waves[serial as usize % self.waves.len()];
+        let round = serial.checked_div(self.waves.len() as u32)?;
+        let mut wave = self.waves[serial as usize % self.waves.len()];
         if round > 0 && wave.total != u64::MAX {
-            let grown: f64 =
-                wave.total as f64 * f64::from(pow(self.factor, round as f32).min(f32::MAX));
+            let grown = wave.total as f64 * f64::from(pow(self.factor, round as f32).min(f32::MAX));
             wave.total = u64::from((grown + f64::from(self.extra) * f64::from(round) + 0.5) as u32);
         }
         (round == 0 || self.repeats && serial < u32::MAX).then_some(wave)
@@ -212,7 +211,7 @@ impl Waves {
         let takes_time = |wave: &Wave| wave.after_clear && wave.total > 0 || wave.end(0.0) > 0.0;
         self.waves
             .iter()
-            .any(|wave: &Wave| wave.total == u64::MAX && wave.interval == 0.0)
+            .any(|wave| wave.total == u64::MAX && wave.interval == 0.0)
             || self.repeats && !self.waves.iter().any(takes_time)
     }
 }

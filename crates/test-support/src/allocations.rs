@@ -33,9 +33,9 @@ unsafe impl GlobalAlloc for CountingAllocator {
 /// # Panics
 /// If [`CountingAllocator`] is not installed, since every count would then be zero.
 pub fn allocations_in(work: impl FnOnce()) -> usize {
-    let probe: usize = COUNT.get();
+    let probe = COUNT.get();
     drop(std::hint::black_box(Box::new(0_u8)));
-    let before: usize = COUNT.get();
+    let before = COUNT.get();
     assert!(before > probe, "CountingAllocator is not installed");
     work();
     COUNT.get() - before

@@ -37,11 +37,11 @@ impl Dice {
 
     /// A random walk of `count` points, with steps from `shortest` to `longest`.
     pub fn walk(&mut self, count: usize, shortest: f32, longest: f32) -> Vec<[f32; 2]> {
-        let mut at: [f32; 2] = self.point(1000.0);
+        let mut at = self.point(1000.0);
         (0..count)
             .map(|_| {
-                let (sin, cos): (f32, f32) = self.range(0.0, std::f32::consts::TAU).sin_cos();
-                let step: f32 = self.range(shortest, longest);
+                let (sin, cos) = self.range(0.0, std::f32::consts::TAU).sin_cos();
+                let step = self.range(shortest, longest);
                 at = [at[0] + cos * step, at[1] + sin * step];
                 at
             })

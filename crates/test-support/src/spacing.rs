@@ -36,8 +36,8 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
         clearance: f32,
     ) -> Self {
         let mut nodes: BTreeMap<N, usize> = BTreeMap::new();
-        let mut number = |node: N| {
-            let next: usize = nodes.len();
+        let mut number = |node| {
+            let next = nodes.len();
             *nodes.entry(node).or_insert(next)
         };
         let edges: BTreeMap<E, ([usize; 2], f32)> = (edges.into_iter())
@@ -49,7 +49,7 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
             links[to].push((from, length));
         }
         let near: Vec<BTreeMap<usize, f32>> = (0..links.len())
-            .map(|node: usize| within(&links, node, 2.0 * max_radius + clearance))
+            .map(|node| within(&links, node, 2.0 * max_radius + clearance))
             .collect();
         Self {
             edges,
@@ -64,9 +64,9 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
     /// # Errors
     /// A description of two bodies that are too near.
     pub fn check(&self, bodies: &[Body<E>], tolerance: f32) -> Result<(), String> {
-        let reach: f32 = 2.0 * self.max_radius + self.clearance;
-        let measure = |a: usize, b: usize, apart: f32| {
-            let gap: f32 = bodies[a].radius + self.clearance + bodies[b].radius;
+        let reach = 2.0 * self.max_radius + self.clearance;
+        let measure = |a: usize, b: usize, apart| {
+            let gap = bodies[a].radius + self.clearance + bodies[b].radius;
             match a == b || apart >= gap - tolerance {
                 true => Ok(()),
                 false => Err(format!(
@@ -81,7 +81,7 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
         by_edge.sort_unstable();
         let mut by_node: Vec<(usize, usize, f32)> = Vec::new();
         for group in by_edge.chunk_by(|a, b| a.0 == b.0) {
-            let ([from, to], length): ([usize; 2], f32) = self.edges[&group[0].0];
+            let ([from, to], length) = self.edges[&group[0].0];
             for (count, &(_, a)) in group.iter().enumerate() {
                 for &(_, b) in &group[..count] {
                     measure(a, b, (bodies[a].distance - bodies[b].distance).abs())?;
@@ -97,7 +97,7 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
         by_node.sort_unstable_by_key(|&(node, _, _)| node);
         for &(node, a, to_node) in &by_node {
             for (&other, &between) in &self.near[node] {
-                let first: usize = by_node.partition_point(|entry| entry.0 < other);
+                let first = by_node.partition_point(|entry| entry.0 < other);
                 for &(_, b, from_node) in
                     by_node[first..].iter().take_while(|entry| entry.0 == other)
                 {
@@ -112,7 +112,7 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
 /// The shortest distance to each node that is less than `reach` from `start`.
 fn within(links: &[Vec<(usize, f32)>], start: usize, reach: f32) -> BTreeMap<usize, f32> {
     let mut best: BTreeMap<usize, f32> = BTreeMap::new();
-    let mut open: Vec<(usize, f32)> = vec![(start, 0.0)];
+    let mut open = vec![(start, 0.0)];
     while let Some((node, distance)) = open.pop() {
         if distance < *best.get(&node).unwrap_or(&reach) {
             best.insert(node, distance);

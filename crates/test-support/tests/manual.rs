@@ -60,7 +60,7 @@ fn every_rust_example_in_the_manual_runs() {
 
 #[test]
 fn an_example_that_would_not_run_is_found() {
-    let block = |tags: &str| format!("```sh\nls\n```\n\n```{tags}\nlet a = 1;\n```\n");
+    let block = |tags| format!("```sh\nls\n```\n\n```{tags}\nlet a = 1;\n```\n");
     assert!(fault("docs/unlisted.md", &block("rust")).is_some());
     assert!(fault("docs/unlisted.md", &block("")).is_some());
     assert!(fault("docs/unlisted.md", &block("toml")).is_none());

@@ -19,9 +19,9 @@ pub(crate) const SCENES: [(&str, &str); 6] = [
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static str> {
-    let scene: Option<(&str, &str)> = SCENES.into_iter().find(|&(known, _)| known == name);
+    let scene = SCENES.into_iter().find(|&(known, _)| known == name);
     scene.map(|(_, text)| text).with_context(|| {
-        let names: String = SCENES.map(|(name, _)| name).join(", ");
+        let names = SCENES.map(|(name, _)| name).join(", ");
         format!("no built-in scene has this name; they are {names}")
     })
 }
@@ -30,8 +30,8 @@ pub(crate) fn show(args: &ScenesArgs) -> Result<()> {
     if let Some(name) = &args.name {
         return output::print(find(name).context(name.clone())?);
     }
-    let lines: [String; 6] = SCENES.map(|(name, text): (&str, &str)| {
-        let summary: &str = text.lines().next().unwrap_or("").trim_start_matches("# ");
+    let lines = SCENES.map(|(name, text)| {
+        let summary = text.lines().next().unwrap_or("").trim_start_matches("# ");
         format!("{name:15}{summary}\n")
     });
     output::print(&lines.concat())

@@ -93,7 +93,7 @@ pub(crate) struct RenderArgs {
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse::<f64>()
         .ok()
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .filter(|seconds| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("expected a number of seconds, 0 or more")
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use ecs_traffic::Drive;
-use spawn::{Context, Cursor, Draft, Profile, Random, Source, Wave};
+use spawn::{Context, Draft, Profile, Random, Source, Wave};
 use tempfile::TempDir;
 use test_support::{CountingAllocator, bytes_allocated_in};
 
@@ -123,7 +123,7 @@ fn cost_of_a_chain(links: u64) -> (usize, u64) {
         .id();
     let drafts = Arc::new(AtomicUsize::new(0));
     let counter = Arc::clone(&drafts);
-    let count = move |_: &mut Draft<'_>, _: Cursor, _: &mut Random, _: &Context<'_>| {
+    let count = move |_: &mut Draft<'_>, _, _: &mut Random, _: &Context<'_>| {
         counter.fetch_add(1, Ordering::Relaxed);
         Ok(())
     };

@@ -22,8 +22,8 @@ const LABELS_SHOWN: usize = 12;
 
 /// Reads a level, and adds its warnings under the file's name.
 pub(crate) fn read(file: &Path, warnings: &mut Vec<String>) -> Result<Level> {
-    let level: Level = path_import::read_file(file)?;
-    let named = |warning: &String| format!("{}: {warning}", file.display());
+    let level = path_import::read_file(file)?;
+    let named = |warning| format!("{}: {warning}", file.display());
     warnings.extend(level.warnings().iter().map(named));
     Ok(level)
 }
@@ -61,13 +61,13 @@ pub(crate) fn path_set(chosen: &[&LevelPath]) -> Result<PathSet> {
 fn labels(paths: &[LevelPath]) -> String {
     let labels: BTreeSet<&str> = paths
         .iter()
-        .flat_map(|path: &LevelPath| [Some(path.name()), path.layer(), path.class()])
+        .flat_map(|path| [Some(path.name()), path.layer(), path.class()])
         .flatten()
         .collect();
     let mut shown: Vec<String> = labels
         .iter()
         .take(LABELS_SHOWN)
-        .map(|label: &&str| format!("{label:?}"))
+        .map(|label| format!("{label:?}"))
         .collect();
     if labels.len() > LABELS_SHOWN {
         shown.push("more, which `wayfare paths` lists".to_owned());
@@ -77,23 +77,23 @@ fn labels(paths: &[LevelPath]) -> String {
 
 /// Looping followers on a level's paths.
 pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
-    let count: u64 = input.count.unwrap_or(COUNT);
+    let count = input.count.unwrap_or(COUNT);
     ensure!(
         count <= u64::from(MAX_ENTITIES),
         "--count {count}: past the limit of {MAX_ENTITIES} entities"
     );
-    let seconds: f64 = input.seconds.unwrap_or(SECONDS);
-    let ticks: u64 = ticks_in(seconds, TICK_RATE).context("--seconds")?;
-    let level: Level = read(&input.file, warnings)?;
-    let title: String = input.file.display().to_string();
+    let seconds = input.seconds.unwrap_or(SECONDS);
+    let ticks = ticks_in(seconds, TICK_RATE).context("--seconds")?;
+    let level = read(&input.file, warnings)?;
+    let title = input.file.display().to_string();
 
-    let mut simulation: Simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
+    let mut simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
     simulation.has_map = level.origin().is_some();
     simulation.paths = select(&level, input.select.as_deref())
         .and_then(|chosen| path_set(&chosen))
         .context(title)?;
-    let first: ecs_motion::Path<'_> = simulation.paths.iter().next().context("no paths")?;
-    let followers: Profile = Profile::new((Follow::new(first, 0.0),))
+    let first = simulation.paths.iter().next().context("no paths")?;
+    let followers = Profile::new((Follow::new(first, 0.0),))
         .with_initializer(Spread::over(&simulation.paths))
         .with_waves(Wave::new(count as u32));
     simulation.registry.add("followers", followers)?;
@@ -134,9 +134,9 @@ impl Initializer for Spread {
         random: &mut Random,
         context: &Context<'_>,
     ) -> Result<(), InitError> {
-        let along: f64 = self.length * f64::from(cursor.index) / f64::from(cursor.count);
-        let after: usize = self.starts.partition_point(|&(_, start)| start <= along);
-        let (path, start): (PathId, f64) = self.starts[after - 1];
+        let along = self.length * f64::from(cursor.index) / f64::from(cursor.count);
+        let after = self.starts.partition_point(|&(_, start)| start <= along);
+        let (path, start) = self.starts[after - 1];
         FollowPath::new(path, self.speed)
             .with_mode(Mode::Loop)
             .with_distance((along - start) as f32)

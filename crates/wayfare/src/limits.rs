@@ -25,7 +25,7 @@ pub(crate) const MAX_TRIPS: u64 = 100_000;
 
 /// The length of a run in ticks.
 pub(crate) fn ticks_in(seconds: f64, tick_rate: f64) -> Result<u64> {
-    let ticks: f64 = (seconds * tick_rate).round();
+    let ticks = (seconds * tick_rate).round();
     ensure!(
         ticks <= MAX_TICKS as f64,
         "at {tick_rate} ticks a second, that is past the limit of {MAX_TICKS} ticks"

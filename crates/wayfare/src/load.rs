@@ -1,6 +1,5 @@
 //! From the command line to a simulation at tick 0.
 
-use std::ffi::OsStr;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +12,7 @@ use crate::{builtin, level, output};
 /// Loads what the arguments name, and prints its warnings.
 pub(crate) fn load(input: &Input) -> Result<Simulation> {
     let mut warnings: Vec<String> = Vec::new();
-    let simulation: Result<Simulation> = if is_scene(&input.file) {
+    let simulation = if is_scene(&input.file) {
         load_scene(input, &mut warnings)
     } else {
         level::simulation(input, &mut warnings)
@@ -39,12 +38,12 @@ fn with_threads(mut simulation: Simulation, threads: u16) -> Result<Simulation> 
 
 /// Whether a name is a scene's, and not a level's.
 pub(crate) fn is_scene(file: &Path) -> bool {
-    let extension: Option<&OsStr> = file.extension();
-    extension.is_none_or(|extension: &OsStr| extension.eq_ignore_ascii_case("toml"))
+    let extension = file.extension();
+    extension.is_none_or(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn load_scene(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
-    let file: &Path = &input.file;
+    let file = &input.file;
     for (flag, given) in [
         ("count", input.count.is_some()),
         ("select", input.select.is_some()),
@@ -57,14 +56,14 @@ fn load_scene(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
             ))
         );
     }
-    let text: String = if file.extension().is_some() || file.exists() && !file.is_dir() {
+    let text = if file.extension().is_some() || file.exists() && !file.is_dir() {
         scene::read(file)?
     } else {
         builtin::find(&file.to_string_lossy())
             .with_context(|| format!("{}: no such file", file.display()))?
             .to_owned()
     };
-    let overrides: Overrides = Overrides {
+    let overrides = Overrides {
         seed: input.seed,
         seconds: input.seconds,
     };

@@ -32,7 +32,7 @@ use clap::Parser;
 use crate::cli::{Cli, Command};
 
 fn main() -> ExitCode {
-    let result: anyhow::Result<()> = match Cli::parse().command {
+    let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
         Command::Paths(args) => paths::list(&args),
         Command::Scenes(args) => builtin::show(&args),

@@ -9,7 +9,7 @@ use tempfile::{Builder, NamedTempFile};
 
 /// Prints a result. A reader that has gone, as `head` does, is no error.
 pub(crate) fn print(text: &str) -> Result<()> {
-    let mut out: io::StdoutLock<'_> = io::stdout().lock();
+    let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),

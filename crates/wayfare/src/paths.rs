@@ -1,8 +1,8 @@
 //! `wayfare paths`: what was read from a level file.
 
 use anyhow::{Context, Result, ensure};
-use ecs_motion::{Bounds, Path, PathSet};
-use path_import::{Level, LevelPath};
+use ecs_motion::{Bounds, Path};
+use path_import::LevelPath;
 use serde_json::{Value, json};
 
 use crate::cli::PathsArgs;
@@ -26,18 +26,17 @@ pub(crate) fn list(args: &PathsArgs) -> Result<()> {
         args.file.display()
     );
     let mut warnings: Vec<String> = Vec::new();
-    let level: Level = level::read(&args.file, &mut warnings)?;
+    let level = level::read(&args.file, &mut warnings)?;
     output::warn(&warnings);
     let file = || args.file.display().to_string();
-    let drawn: Vec<&LevelPath> =
-        level::select(&level, args.select.as_deref()).with_context(file)?;
-    let set: PathSet = level::path_set(&drawn).with_context(file)?;
+    let drawn = level::select(&level, args.select.as_deref()).with_context(file)?;
+    let set = level::path_set(&drawn).with_context(file)?;
     let pairs = drawn.into_iter().zip(set.iter());
     output::print(&if args.json {
         let paths: Vec<Value> = pairs.map(as_json).collect();
         format!("{}\n", json!({ "paths": paths }))
     } else {
-        let header: [String; 8] = HEADER.map(str::to_owned);
+        let header = HEADER.map(str::to_owned);
         table(&Vec::from_iter(
             [header].into_iter().chain(pairs.map(as_row)),
         ))
@@ -45,7 +44,7 @@ pub(crate) fn list(args: &PathsArgs) -> Result<()> {
 }
 
 fn as_json((drawn, path): (&LevelPath, Path<'_>)) -> Value {
-    let Bounds { min, max, .. }: Bounds = path.bounds();
+    let Bounds { min, max, .. } = path.bounds();
     json!({
         "name": drawn.name(),
         "id": drawn.id(),
@@ -59,7 +58,7 @@ fn as_json((drawn, path): (&LevelPath, Path<'_>)) -> Value {
 }
 
 fn as_row((drawn, path): (&LevelPath, Path<'_>)) -> [String; 8] {
-    let Bounds { min, max, .. }: Bounds = path.bounds();
+    let Bounds { min, max, .. } = path.bounds();
     let label = |text: Option<&str>| text.unwrap_or("-").replace(char::is_control, " ");
     [
         label(Some(drawn.name())),
@@ -75,11 +74,11 @@ fn as_row((drawn, path): (&LevelPath, Path<'_>)) -> [String; 8] {
 
 /// Lines up the columns. One very long name does not widen every row.
 fn table(rows: &[[String; 8]]) -> String {
-    let widths: [usize; 8] = std::array::from_fn(|column: usize| {
+    let widths: [usize; 8] = std::array::from_fn(|column| {
         let lengths = rows.iter().map(|row| row[column].chars().count());
         lengths.max().unwrap_or(0).min(48)
     });
-    let mut text: String = String::new();
+    let mut text = String::new();
     for row in rows {
         let cells = row.iter().zip(widths);
         let line: String = cells

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecs_motion::{Entity, Goal, Heading, World};
 use ecs_traffic::{Gate, Traffic};
-use spawn::{Registry, Source, SpawnEvent, SpawnEventKind, Spawned, SpawnerId};
+use spawn::{Registry, Source, SpawnEventKind, Spawned, SpawnerId};
 
 /// One of a spawner's entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,8 +25,8 @@ pub(crate) struct Signal {
 
 impl Signal {
     fn is_closed(&self, time: f64) -> bool {
-        let since: f64 = time - self.start;
-        since >= 0.0 && self.every.map_or(since, |every: f64| since % every) < self.closed_for
+        let since = time - self.start;
+        since >= 0.0 && self.every.map_or(since, |every| since % every) < self.closed_for
     }
 }
 
@@ -79,14 +79,14 @@ impl Script {
         }
         let spawns = registry
             .events()
-            .filter(|event: &SpawnEvent| event.kind == SpawnEventKind::Spawned);
+            .filter(|event| event.kind == SpawnEventKind::Spawned);
         for event in spawns.clone() {
             let Ok((tag, goal)) =
                 world.query_one_mut::<(&Spawned, Option<&mut Goal>)>(event.entity)
             else {
                 continue;
             };
-            let (spawner, index): (SpawnerId, u64) = (tag.spawner(), tag.number());
+            let (spawner, index) = (tag.spawner(), tag.number());
             self.note(Target { spawner, index }, event.entity);
             if let Some(goal) = goal {
                 self.wake(event.entity, tag, goal);
@@ -143,7 +143,7 @@ impl Script {
     fn wake(&self, entity: Entity, tag: &Spawned, goal: &mut Goal) {
         if goal.is_paused()
             && let Some(target) = self.goals.get(&tag.spawner())
-            && let Some(target) = self.targets[target].filter(|&target: &Entity| target != entity)
+            && let Some(target) = self.targets[target].filter(|&target| target != entity)
         {
             goal.set_entity(target);
             goal.set_paused(false);

@@ -46,7 +46,7 @@ impl Simulation {
             file,
             world: World::new(),
             paths: PathSet::new(),
-            registry: seed.map_or_else(Registry::new, |seed: u64| Registry::new().with_seed(seed)),
+            registry: seed.map_or_else(Registry::new, |seed| Registry::new().with_seed(seed)),
             traffic: None,
             motion: Motion::new(),
             script: Script::default(),
@@ -82,7 +82,7 @@ impl Simulation {
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
             // The middle of the step, so that no rounding moves a switch that falls on a tick.
-            let time: f64 = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
+            let time = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
             self.script.work_gates(traffic, time);
             traffic.step(&mut self.world, dt)?;
         }
@@ -100,8 +100,7 @@ impl Simulation {
     }
 
     fn spawn(&mut self, dt: f32) -> Result<()> {
-        let (world, paths, motion): (&mut World, &PathSet, &mut Motion) =
-            (&mut self.world, &self.paths, &mut self.motion);
+        let (world, paths, motion) = (&mut self.world, &self.paths, &mut self.motion);
         match &mut self.traffic {
             Some(traffic) => self.registry.step_with(world, paths, motion, traffic, dt)?,
             None => self.registry.step(world, paths, motion, dt)?,
@@ -117,9 +116,9 @@ impl Simulation {
 
     /// Goes by the order of events, since the order of despawns decides later ids.
     fn despawn_finished(&mut self) {
-        let script: &Script = &self.script;
+        let script = &self.script;
         for event in self.motion.events() {
-            let finishes: bool = match event.kind {
+            let finishes = match event.kind {
                 EventKind::Finished | EventKind::Expired | EventKind::LeftArena => true,
                 EventKind::Arrived => is_among(&script.finish_at_goal, &self.world, event.entity),
                 _ => false,
@@ -129,7 +128,7 @@ impl Simulation {
                 u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
         }
         for event in self.traffic.iter().flat_map(Traffic::events) {
-            let finishes: bool = event.kind == TrafficEventKind::Arrived
+            let finishes = event.kind == TrafficEventKind::Arrived
                 && !is_among(&script.hold_at_end, &self.world, event.entity);
             self.finished +=
                 u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
@@ -154,9 +153,8 @@ impl Simulation {
 
     /// A hash of all that decides the future.
     pub(crate) fn hash(&self) -> Result<u64> {
-        let schema: Schema = ecs_traffic::register(spawn::register(Schema::new()));
-        let state: (&PathSet, &Registry, &Option<Traffic>) =
-            (&self.paths, &self.registry, &self.traffic);
+        let schema = ecs_traffic::register(spawn::register(Schema::new()));
+        let state = (&self.paths, &self.registry, &self.traffic);
         Ok(schema.hash(&self.world, &state)?)
     }
 }

@@ -138,7 +138,7 @@ fn an_error_names_the_line_the_key_the_value_and_the_cause() {
 
 #[test]
 fn what_is_missing_is_named() {
-    let refuses = |folder: Folder, parts: &[&str]| folder.refuses("run scene.toml", 1, parts);
+    let refuses = |folder: Folder, parts| folder.refuses("run scene.toml", 1, parts);
     refuses(
         Folder::new().with("scene.toml", ""),
         &["scene.toml", "`version`"],

@@ -109,7 +109,7 @@ fn a_file_wins_over_a_built_in_scene_and_a_folder_does_not() {
 fn the_seed_decides_the_run() {
     let scene = "seed = 5\nspawners = [{ name = 'a', count = 3, place = { disc = 9 } }]";
     let folder = Folder::scene(scene);
-    let run = |flags: &str| folder.run(&format!("scene.toml --seconds 0{flags}"));
+    let run = |flags| folder.run(&format!("scene.toml --seconds 0{flags}"));
     assert_eq!(run("").summary["hash"], run(" --seed 5").summary["hash"]);
     assert_ne!(run("").summary["hash"], run(" --seed 6").summary["hash"]);
     assert_ne!(run("").rows, run(" --seed 6").rows);

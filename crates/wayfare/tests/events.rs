@@ -57,7 +57,7 @@ fn lives_within_one_tick_are_sorted_together() {
 
 #[test]
 fn every_link_of_a_chain_of_emitters_reports_its_spawn() {
-    let chain = |start: f32| {
+    let chain = |start| {
         format!(
             "spawners = [{{ name = 'a', count = 1, start = {start} }},
             {{ name = 'b', count = 1, emitter.spawner = 'a' }},
@@ -84,7 +84,7 @@ fn every_link_of_a_chain_of_emitters_reports_its_spawn() {
 
 #[test]
 fn laps_and_turns_come_with_their_count() {
-    let follower = |mode: &str, speed: u32| {
+    let follower = |mode, speed| {
         format!(
             "{LINE}\nspawners = [{{ name = 'a', count = 1, follow = {{ path = 'line', speed = {speed}, mode = '{mode}' }} }}]"
         )
@@ -204,7 +204,7 @@ fn nothing_happens_to_an_entity_before_it_spawns() {
 
 #[test]
 fn names_stay_text() {
-    let scene = |name: &str| format!("spawners = [{{ name = '{name}', count = 1 }}]");
+    let scene = |name| format!("spawners = [{{ name = '{name}', count = 1 }}]");
     assert_eq!(events(0.0, &scene("007")), ["0,0.000,'007,0,spawned,,,0"]);
     assert_eq!(
         events(0.0, &scene("a,b")),

@@ -109,7 +109,7 @@ impl<Who: Copy + Ord, Kind: Copy> Events<Who, Kind> {
 /// A radix sort on the upper halves of the keys, which hold two digits of so many bits.
 fn sort_by_two_digits(keys: &mut Vec<u64>, spare: &mut Vec<u64>, bits: u32) {
     const DIGITS: usize = 1 << MOST_BITS;
-    let digit = |key: u64, pass: u32| (key >> (32 + bits * pass)) as usize % (1 << bits) % DIGITS;
+    let digit = |key, pass| (key >> (32 + bits * pass)) as usize % (1 << bits) % DIGITS;
     let mut starts = [[0_u32; DIGITS]; 2];
     for &key in keys.iter() {
         starts[0][digit(key, 0)] += 1;

@@ -29,7 +29,7 @@ impl Clock {
     /// Unless the rate is finite and above zero.
     #[track_caller]
     pub fn new(tick_rate: f32) -> Self {
-        let dt: f32 = 1.0 / tick_rate;
+        let dt = 1.0 / tick_rate;
         assert!(
             dt > 0.0 && dt.is_finite(),
             "a tick rate must be finite and above 0, not {tick_rate}"
@@ -60,7 +60,7 @@ impl Clock {
     /// If they are negative or not finite. Nothing changes then.
     pub fn advance(&mut self, seconds: f32) -> Result<u32, MotionError> {
         self.unused += f64::from(check_dt(seconds)?) / f64::from(self.dt);
-        let ticks: f64 = (self.unused + SLACK).floor();
+        let ticks = (self.unused + SLACK).floor();
         self.unused -= ticks;
         Ok((ticks as u32).min(self.max_ticks))
     }

@@ -14,14 +14,14 @@ fn slack(time: f64) -> f64 {
 /// for the rounding of the steps, so that fifty steps of 1/50 reach a second.
 #[inline]
 pub fn overdue(elapsed: f64, due: f64) -> Option<f64> {
-    let late: f64 = elapsed - due;
+    let late = elapsed - due;
     (late >= -slack(due)).then_some(if late > slack(due) { late } else { 0.0 })
 }
 
 /// The time inside a step of `dt` at which `left` seconds of it remain: from 0 to `dt`.
 #[inline]
 pub fn time_in_step(dt: f32, left: f64) -> f32 {
-    let time: f32 = (f64::from(dt) - left) as f32;
+    let time = (f64::from(dt) - left) as f32;
     match time {
         _ if time > dt => dt,
         _ if time > 0.0 => time,

@@ -41,7 +41,7 @@ fn id_allocation_is_saved() {
 
 #[test]
 fn row_order_leaks_into_no_event_position_or_hash() {
-    let run = |shuffled: bool| {
+    let run = |shuffled| {
         let mut rig = Rig::default();
         let entities = [(); 3].map(|()| rig.follower(&line(10.0), 20.0, Mode::Once));
         if shuffled {
@@ -60,7 +60,7 @@ fn row_order_leaks_into_no_event_position_or_hash() {
 
 #[test]
 fn a_mispredicted_spawn_leaves_no_trace() {
-    let run = |mispredicts: bool| {
+    let run = |mispredicts| {
         let mut rig = Rig::default();
         rig.follower(&line(99.0), 2.0, Mode::Once);
         rig.steps(9, 1.0);

@@ -107,7 +107,7 @@ fn followers_match() {
             );
             let mut next = column(|| NextPath(dice.chance(0.5).then_some(ids[1])));
             spawn_rows!(rig: follows, positions, previous, headings, offsets, next);
-            let step = |&dt: &f32| {
+            let step = |&dt| {
                 let followers = Followers::new(&mut follows, &mut positions)
                     .with_previous(&mut previous)
                     .with_headings(&mut headings)
@@ -141,7 +141,7 @@ fn bodies_match() {
             } else {
                 spawn_rows!(rig: positions, headings, directions, steerings, movers, goals, arenas, inherited, previous);
             }
-            let step = |&dt: &f32| {
+            let step = |&dt| {
                 let bodies = Bodies::new(&mut movers, &mut positions, &mut directions)
                     .with_headings(&mut headings)
                     .with_steering(&mut steerings)
@@ -175,7 +175,7 @@ fn turrets_match() {
         let mut steerings = column(|| Steering::new().with_turn_rate(dice.range(0.1, 2.0)));
         let mut headings = column(Heading::default);
         spawn_rows!(rig: positions, goals, steerings, headings);
-        let step = |&dt: &f32| {
+        let step = |&dt| {
             let turrets = Turrets::new(&mut steerings, &mut headings);
             let events = stepper.steer(turrets.with_goals(&mut goals, &positions), dt);
             assert_same_step!(rig, dt, events, goals, steerings, headings)
@@ -199,7 +199,7 @@ fn patrols_and_platforms_match() {
         );
         spawn_rows!(rig: positions, patrols, previous, headings, platforms);
         rig.world.extend(walls);
-        let step = |&dt: &f32| {
+        let step = |&dt| {
             stepper.set_blocks(
                 platforms
                     .iter()
@@ -230,8 +230,7 @@ fn lifetimes_match() {
     on_each_stepper(|stepper, dice, mut rig, steps| {
         let mut lifetimes = column(|| Lifetime::new(dice.below(40) as f32 / 4.0));
         spawn_rows!(rig: lifetimes);
-        let step =
-            |&dt: &f32| assert_same_step!(rig, dt, stepper.age(&mut lifetimes, dt), lifetimes);
+        let step = |&dt| assert_same_step!(rig, dt, stepper.age(&mut lifetimes, dt), lifetimes);
         steps.iter().map(step).sum()
     });
 }

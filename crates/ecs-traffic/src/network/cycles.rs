@@ -11,7 +11,7 @@ pub(super) fn strong_components(count: usize, links: &[(u32, u32)]) -> Vec<u32> 
         backward[to as usize].push(from);
     }
 
-    let mut seen: Vec<bool> = vec![false; count];
+    let mut seen = vec![false; count];
     let mut finished: Vec<u32> = Vec::with_capacity(count);
     let mut open: Vec<u32> = Vec::new();
     for root in 0..count as u32 {
@@ -28,7 +28,7 @@ pub(super) fn strong_components(count: usize, links: &[(u32, u32)]) -> Vec<u32> 
         }
     }
 
-    let mut labels: Vec<u32> = vec![NONE; count];
+    let mut labels = vec![NONE; count];
     for &root in finished.iter().rev() {
         open.push(root);
         while let Some(vertex) = open.pop() {

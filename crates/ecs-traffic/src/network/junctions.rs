@@ -15,8 +15,8 @@ impl Network {
 
     /// Makes one junction of the nodes that short lanes connect, and sets the hold lines.
     pub(super) fn fuse_junctions(&mut self) {
-        let mut groups: Groups = Groups::new(self.node_junctions.len());
-        let mut joins: Vec<bool> = vec![false; self.node_junctions.len()];
+        let mut groups = Groups::new(self.node_junctions.len());
+        let mut joins = vec![false; self.node_junctions.len()];
         for index in 0..self.lanes.len() {
             let Lane {
                 from, to, length, ..
@@ -28,14 +28,14 @@ impl Network {
                 groups.unite(from.index(), to.index());
             }
         }
-        for node in (0..joins.len()).filter(|&node: &usize| joins[node]) {
-            let first: usize = groups.first(node);
+        for node in (0..joins.len()).filter(|&node| joins[node]) {
+            let first = groups.first(node);
             if first == node {
                 self.node_junctions[node] = self.junctions.len() as u32;
                 self.junctions.push(Junction::default());
             }
             self.node_junctions[node] = self.node_junctions[first];
-            let junction: &mut Junction = &mut self.junctions[self.node_junctions[node] as usize];
+            let junction = &mut self.junctions[self.node_junctions[node] as usize];
             self.longest_way = self.longest_way.max(junction.node_count as usize);
             junction.node_count += 1;
         }
@@ -60,7 +60,7 @@ impl Network {
             links[lane.from.index()].push((lane.to.index(), lane.length));
             links[lane.to.index()].push((lane.from.index(), -lane.length));
         }
-        let mut values: Vec<Option<Milli>> = vec![None; links.len()];
+        let mut values = vec![None; links.len()];
         let mut open: Vec<(usize, Milli)> = Vec::new();
         for root in 0..links.len() {
             if values[root].is_none() {
@@ -72,15 +72,11 @@ impl Network {
                     continue;
                 }
                 values[node] = Some(value);
-                open.extend(
-                    links[node]
-                        .iter()
-                        .map(|&(to, by): &(usize, Milli)| (to, value + by)),
-                );
+                open.extend(links[node].iter().map(|&(to, by)| (to, value + by)));
             }
         }
         for lane in self.lanes.iter_mut().filter(|lane| lane.downstream != NONE) {
-            let exclusive: bool = self.junctions[lane.downstream as usize].exclusive;
+            let exclusive = self.junctions[lane.downstream as usize].exclusive;
             lane.axis = values[lane.to.index()].filter(|_| !exclusive).unwrap_or(0) - lane.length;
         }
     }
@@ -89,23 +85,23 @@ impl Network {
     pub(super) fn guard_lanes(&mut self) {
         let links: Vec<(u32, u32)> = (self.lanes.iter())
             .filter(|lane| lane.upstream != NONE && lane.downstream != NONE)
-            .map(|lane: &Lane| (lane.upstream, lane.downstream))
+            .map(|lane| (lane.upstream, lane.downstream))
             .collect();
-        let components: Vec<u32> = strong_components(self.junctions.len(), &links);
+        let components = strong_components(self.junctions.len(), &links);
         for lane in &mut self.lanes {
             if lane.interior || lane.upstream == NONE || lane.length < self.zone {
                 continue;
             }
-            let junction: &Junction = &self.junctions[lane.upstream as usize];
-            let node: path_core::Node<'_> = self.graph.node(lane.from);
-            let lone_ring: bool = node.incoming().len() == 1 && node.outgoing().len() == 1;
-            let on_cycle: bool = !lone_ring
+            let junction = &self.junctions[lane.upstream as usize];
+            let node = self.graph.node(lane.from);
+            let lone_ring = node.incoming().len() == 1 && node.outgoing().len() == 1;
+            let on_cycle = !lone_ring
                 && components.get(lane.downstream as usize)
                     == components.get(lane.upstream as usize);
             if on_cycle || (junction.entries.len() > 1 && junction.exit_count > 1) {
-                let free_stretch: Milli = lane.hold.min(lane.length) - self.zone;
+                let free_stretch = lane.hold.min(lane.length) - self.zone;
                 // On a cycle one place stays spare, so that the whole cycle can turn.
-                let slots: i64 = free_stretch / self.max_gap + i64::from(!on_cycle);
+                let slots = free_stretch / self.max_gap + i64::from(!on_cycle);
                 lane.slots = slots.min(i64::from(NONE - 1)) as u32;
             }
         }

@@ -104,8 +104,8 @@ impl Network {
         if graph.edges().len() == 0 {
             return Err(NetworkError::NoEdges);
         }
-        let clearance: Milli = to_milli(rules.clearance);
-        let max_gap: Milli = 2 * to_milli(rules.max_radius) + clearance;
+        let clearance = to_milli(rules.clearance);
+        let max_gap = 2 * to_milli(rules.max_radius) + clearance;
         let mut network: Self = Self {
             graph: graph.clone(),
             rules,
@@ -127,7 +127,7 @@ impl Network {
         network.fuse_junctions();
         network.lay_axes();
         network.guard_lanes();
-        network.holds = network.lanes.iter().map(|lane: &Lane| lane.hold).collect();
+        network.holds = network.lanes.iter().map(|lane| lane.hold).collect();
         Ok(network)
     }
 

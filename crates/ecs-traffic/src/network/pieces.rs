@@ -1,7 +1,7 @@
 //! The straight pieces of edges, which turn a mover's place into a point.
 
 use ecs_motion::internal::try_unit;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use path_core::{Edge, EdgeId, impl_state_hash};
 
 use crate::units::{Milli, to_milli, to_units};
@@ -41,13 +41,13 @@ impl Piece {
 pub(super) fn cut(edge: Edge<'_>, pieces: &mut Vec<Piece>) -> Milli {
     let (mut exact, mut length): (f64, Milli) = (0.0, 0);
     for (start, end) in edge.points().zip(edge.points().skip(1)) {
-        let span: f64 = (end.as_dvec2() - start.as_dvec2()).length();
+        let span = (end.as_dvec2() - start.as_dvec2()).length();
         exact += span;
-        let reach: Milli = to_milli(exact).max(1);
+        let reach = to_milli(exact).max(1);
         let Some(direction) = try_unit(end - start) else {
             continue;
         };
-        let precise: DVec2 = (end.as_dvec2() - start.as_dvec2()) / span;
+        let precise = (end.as_dvec2() - start.as_dvec2()) / span;
         while length < reach {
             length = reach.min(length + LONGEST_PIECE);
             pieces.push(Piece {
@@ -59,7 +59,7 @@ pub(super) fn cut(edge: Edge<'_>, pieces: &mut Vec<Piece>) -> Milli {
             });
         }
     }
-    let last: &mut Piece = pieces.last_mut().expect("every edge has a length");
+    let last = pieces.last_mut().expect("every edge has a length");
     last.last = true;
     length
 }

@@ -6,7 +6,7 @@ use ecs_motion::internal::try_unit;
 use glam::Vec2;
 use path_core::{Edge, EdgeId, Node, NodeId, PathGraph};
 
-use super::{Junction, Network};
+use super::Network;
 use crate::units::{Milli, to_milli, to_units};
 
 /// Something that a network's designer may want to change. The network works all the same.
@@ -43,7 +43,7 @@ pub enum NetworkWarning {
 
 impl fmt::Display for NetworkWarning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (what, position): (&str, &Vec2) = match self {
+        let (what, position) = match self {
             Self::SharpBend { position, .. } => ("movers can overlap across the bend", position),
             Self::AcuteBranches { position, .. } => {
                 ("movers can overlap on the branches", position)
@@ -57,23 +57,23 @@ impl fmt::Display for NetworkWarning {
 /// The end and the direction of each segment of an edge that has a length.
 fn segments(edge: Edge<'_>) -> impl Iterator<Item = (Vec2, Vec2)> + '_ {
     (edge.points().zip(edge.points().skip(1)))
-        .filter_map(|(start, end): (Vec2, Vec2)| Some((end, try_unit(end - start)?)))
+        .filter_map(|(start, end)| Some((end, try_unit(end - start)?)))
 }
 
 /// The sine of the sharpest angle between two ways into a node or two ways out: 1 if none is acute.
 fn sharpest_sine(graph: &PathGraph, node: Node<'_>) -> f32 {
     let ins = node
         .incoming()
-        .filter_map(|edge: EdgeId| segments(graph.edge(edge)).last());
+        .filter_map(|edge| segments(graph.edge(edge)).last());
     let outs = node
         .outgoing()
-        .filter_map(|edge: EdgeId| segments(graph.edge(edge)).next());
+        .filter_map(|edge| segments(graph.edge(edge)).next());
     let sides: [Vec<(Vec2, Vec2)>; 2] = [ins.collect(), outs.collect()];
     let mut least: f32 = 1.0;
     for side in &sides {
         for (index, &(_, a)) in side.iter().enumerate() {
             for &(_, b) in &side[..index] {
-                let sine: f32 = (a.x * b.y - a.y * b.x).abs();
+                let sine = (a.x * b.y - a.y * b.x).abs();
                 if a.dot(b) > 0.0 && sine < least {
                     least = sine;
                 }
@@ -85,7 +85,7 @@ fn sharpest_sine(graph: &PathGraph, node: Node<'_>) -> f32 {
 
 /// The zone length at which all branches are `max_gap` apart, or `cap` if that is less.
 pub(super) fn zone_length(graph: &PathGraph, max_gap: Milli, cap: Milli) -> Milli {
-    let needed = |node: Node<'_>| {
+    let needed = |node| {
         to_milli(f64::from(to_units(max_gap)) / f64::from(sharpest_sine(graph, node))).min(cap)
     };
     graph
@@ -97,9 +97,9 @@ pub(super) fn zone_length(graph: &PathGraph, max_gap: Milli, cap: Milli) -> Mill
 
 impl Network {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = NetworkWarning> + '_ {
-        let bends = (self.graph.edges()).filter_map(|edge: Edge<'_>| self.sharp_bend(edge));
-        let branches = self.graph.nodes().filter_map(|node: Node<'_>| {
-            let apart: f32 = to_units(self.zone) * sharpest_sine(&self.graph, node);
+        let bends = (self.graph.edges()).filter_map(|edge| self.sharp_bend(edge));
+        let branches = self.graph.nodes().filter_map(|node| {
+            let apart = to_units(self.zone) * sharpest_sine(&self.graph, node);
             (apart < self.touching()).then(|| NetworkWarning::AcuteBranches {
                 node: node.id(),
                 position: node.position(),
@@ -114,13 +114,13 @@ impl Network {
     }
 
     fn sharp_bend(&self, edge: Edge<'_>) -> Option<NetworkWarning> {
-        let last: (Vec2, Vec2) = segments(edge).last()?;
+        let last = segments(edge).last()?;
         let onward = (self.graph.node(edge.to()).outgoing())
-            .filter(|&next: &EdgeId| Some(next) != edge.opposite())
-            .filter_map(|next: EdgeId| Some((last, segments(self.graph.edge(next)).next()?)));
+            .filter(|&next| Some(next) != edge.opposite())
+            .filter_map(|next| Some((last, segments(self.graph.edge(next)).next()?)));
         // Across a turn, movers a gap apart are gap x cos(turn / 2) apart on screen.
         let mut turns = segments(edge).zip(segments(edge).skip(1)).chain(onward);
-        let ((position, _), _): ((Vec2, Vec2), (Vec2, Vec2)) = turns.find(|((_, a), (_, b))| {
+        let ((position, _), _) = turns.find(|((_, a), (_, b))| {
             to_units(self.max_gap) * 0.5 * (*a + *b).length() < self.touching()
         })?;
         Some(NetworkWarning::SharpBend {
@@ -130,7 +130,7 @@ impl Network {
     }
 
     fn fused(&self) -> impl Iterator<Item = NetworkWarning> + '_ {
-        let mut interiors: Vec<Option<(NodeId, Milli)>> = vec![None; self.junctions.len()];
+        let mut interiors = vec![None; self.junctions.len()];
         let mut total: Milli = 0;
         for lane in &self.lanes {
             total += lane.length;
@@ -140,13 +140,11 @@ impl Network {
                     .1 += lane.length;
             }
         }
-        (interiors.into_iter().zip(&self.junctions)).filter_map(
-            move |(interior, junction): (Option<(NodeId, Milli)>, &Junction)| {
-                let (node, length): (NodeId, Milli) = interior?;
-                let cut_off: bool = junction.entries.is_empty() && junction.exit_count == 0;
-                let position: Vec2 = self.graph.node(node).position();
-                (cut_off || 2 * length > total).then_some(NetworkWarning::Fused { node, position })
-            },
-        )
+        (interiors.into_iter().zip(&self.junctions)).filter_map(move |(interior, junction)| {
+            let (node, length) = interior?;
+            let cut_off = junction.entries.is_empty() && junction.exit_count == 0;
+            let position = self.graph.node(node).position();
+            (cut_off || 2 * length > total).then_some(NetworkWarning::Fused { node, position })
+        })
     }
 }

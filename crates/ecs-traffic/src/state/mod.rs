@@ -137,13 +137,13 @@ impl State {
             .tickets_at(upstream)
             .iter()
             .chain(self.tickets_at(downstream)))
-        .map(|ticket: &Ticket| &ticket.car)
+        .map(|ticket| &ticket.car)
         .chain(self.cars.get(lane))
     }
 
     /// Frees a slot. Its mover must have left its queue, or do so in the next [`tidy`](Self::tidy).
     pub(crate) fn vacate(&mut self, slot: u32) -> Home {
-        let home: Home = self.trips.of(slot).home;
+        let home = self.trips.of(slot).home;
         self.seats[slot as usize] = Seat::default();
         self.trips.clear(slot);
         self.free_slots.push(slot);
@@ -156,15 +156,15 @@ impl State {
         homes.sort_unstable();
         homes.dedup();
         let update = |car: &mut Car| {
-            let seat: &Seat = &self.seats[car.slot as usize];
+            let seat = &self.seats[car.slot as usize];
             car.speed = slower(seat.speed, network.stretch_of(seat.piece).speed_limit);
             seat.entity.is_some() && seat.phase != Phase::Left
         };
         for home in homes.drain(..) {
             match home {
                 Home::Lane(lane) => self.cars.retain(lane, update),
-                Home::Junction(junction) => self.tickets.retain(junction, |ticket: &mut Ticket| {
-                    let stays: bool = update(&mut ticket.car);
+                Home::Junction(junction) => self.tickets.retain(junction, |ticket| {
+                    let stays = update(&mut ticket.car);
                     if !stays && ticket.exit != NONE {
                         self.coming[ticket.exit as usize] -= 1;
                     }

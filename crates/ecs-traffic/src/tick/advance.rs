@@ -1,16 +1,12 @@
 //! Moving everyone by their step, and reporting what that brings about.
 
-use hecs::Entity;
-use path_core::EdgeId;
-
 use super::{Scratch, Tick};
 use crate::car::{Car, Pace, Progress, Seat};
 use crate::event::Events;
 use crate::gates::Gates;
 use crate::mover::Phase;
-use crate::network::{Network, Piece};
+use crate::network::Network;
 use crate::state::Trips;
-use crate::trip::Trip;
 use crate::units::{Milli, slower};
 use crate::{End, Gate, TrafficEventKind};
 
@@ -32,7 +28,7 @@ struct Advance<'a> {
 
 impl Tick<'_> {
     pub(super) fn advance_movers(&mut self) {
-        let network: &Network = self.network;
+        let network = self.network;
         let mut advance: Advance<'_> = Advance {
             network,
             pace: self.pace(),
@@ -52,7 +48,7 @@ impl Tick<'_> {
             }
         }
         for junction in 0..network.junctions.len() as u32 {
-            let mut releases: bool = false;
+            let mut releases = false;
             for ticket in self.state.tickets.get_mut(junction) {
                 advance.take_step(&mut ticket.car);
                 releases |= ticket.is_spent(network.zone);
@@ -68,7 +64,7 @@ impl Tick<'_> {
 impl Advance<'_> {
     #[inline(always)]
     fn take_step(&mut self, car: &mut Car) {
-        let (wish, carry): (i32, u16) = self.pace.wish(car);
+        let (wish, carry) = self.pace.wish(car);
         // One that is held back keeps its carry, and so its wish. Otherwise the slow movers of a
         // full ring might never all wish for a thousandth in the same tick.
         let pace;
@@ -104,27 +100,27 @@ impl Advance<'_> {
 
     /// Takes a mover on to its next piece, and returns whether there is one that it may take.
     fn pass_piece(&mut self, car: &mut Car, wish: i32) -> bool {
-        let network: &Network = self.network;
-        let seat: &mut Seat = &mut self.seats[car.slot as usize];
-        let piece: &Piece = network.piece(seat.piece);
+        let network = self.network;
+        let seat = &mut self.seats[car.slot as usize];
+        let piece = network.piece(seat.piece);
         if !piece.last {
             seat.piece += 1;
             car.left += (network.piece(seat.piece).reach - piece.reach) as i32;
             return true;
         }
-        let trip: &mut Trip = self.trips.of_mut(car.slot);
-        let next: Option<EdgeId> = trip.edge_after(network, piece.edge);
+        let trip = self.trips.of_mut(car.slot);
+        let next = trip.edge_after(network, piece.edge);
         let mut gates = [Some(Gate::End(piece.edge)), next.map(Gate::Start)]
             .into_iter()
             .flatten();
-        let at_gate: bool = car.at + Milli::from(car.left) == car.stop
-            && gates.any(|gate: Gate| self.gates.is_closed(network, gate));
+        let at_gate = car.at + Milli::from(car.left) == car.stop
+            && gates.any(|gate| self.gates.is_closed(network, gate));
         if at_gate {
             return false;
         }
         // A stop cuts a step short without slowing it.
-        let pace: i32 = if car.at == car.stop { wish } else { car.step };
-        let share: f64 = f64::from(car.step + car.left) / f64::from(pace.max(1));
+        let pace = if car.at == car.stop { wish } else { car.step };
+        let share = f64::from(car.step + car.left) / f64::from(pace.max(1));
 
         let Some(edge) = next else {
             (car.phase, car.left) = (Phase::Holding, 0);
@@ -146,7 +142,7 @@ impl Advance<'_> {
 
     /// Reports what happened when `share` of the tick had passed.
     fn emit(&mut self, car: &Car, share: f64, kind: TrafficEventKind) {
-        let entity: Entity = (self.seats[car.slot as usize].entity).expect("the slot is in use");
+        let entity = (self.seats[car.slot as usize].entity).expect("the slot is in use");
         self.events
             .push(entity, (self.start + share * self.seconds) as f32, kind);
     }

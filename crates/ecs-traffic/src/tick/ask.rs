@@ -2,9 +2,8 @@
 
 use super::Tick;
 use super::room::Room;
-use crate::car::{Car, Pace};
+use crate::car::Car;
 use crate::network::Lane;
-use crate::trip::Trip;
 use crate::units::{Milli, NONE};
 
 /// The front mover of a lane, which wishes to pass its hold line.
@@ -43,7 +42,7 @@ impl Tick<'_> {
     /// Gives the movers on lanes their steps, as if none were to get a ticket, and finds those
     /// that ask for one. It is one pass because reading the movers is most of its cost.
     pub(super) fn wish_and_ask(&mut self) {
-        let pace: Pace = self.pace();
+        let pace = self.pace();
         self.scratch.askers.clear();
         for lane in 0..self.network.lanes.len() as u32 {
             if self.queue_up(lane, pace) {
@@ -60,7 +59,7 @@ impl Tick<'_> {
         let Some(room) = self.look_ahead(lane, car.slot) else {
             return;
         };
-        let trip: &mut Trip = self.state.trips.of_mut(car.slot);
+        let trip = self.state.trips.of_mut(car.slot);
         self.scratch.askers.push(Asker {
             lane,
             junction: self.network.lane(lane).downstream,
@@ -81,19 +80,18 @@ impl Tick<'_> {
 
     /// The room at the exit of a lane's front mover, or `None` if gates bar its way.
     pub(super) fn look_ahead(&mut self, lane: u32, slot: u32) -> Option<Room> {
-        let trip: &Trip = self.state.trips.of(slot);
+        let trip = self.state.trips.of(slot);
         if trip.route.roams {
             return self.deal(lane, slot);
         }
-        let barred: bool = self.state.gates.bar_route(self.network, lane, trip);
+        let barred = self.state.gates.bar_route(self.network, lane, trip);
         (!barred).then(|| self.state.room(self.network, trip.way.exit, false))
     }
 
     /// Each asker whose exit is full waits for that lane's asker. Where this leads round in a
     /// cycle, all of them go: each lane loses a mover and gains one, in its spare slot.
     pub(super) fn find_full_cycles(&mut self) {
-        let (askers, stuck): (&mut [Asker], &mut [u32]) =
-            (&mut self.scratch.askers, &mut self.scratch.stuck);
+        let (askers, stuck) = (&mut self.scratch.askers[..], &mut self.scratch.stuck[..]);
         for (asker, index) in askers.iter().zip(0..) {
             if asker.room == Room::Full {
                 stuck[asker.lane as usize] = index;
@@ -101,7 +99,7 @@ impl Tick<'_> {
         }
         for first in 0..askers.len() {
             // Each asker is walked over once, and remembers from where the walk set out.
-            let mut index: u32 = stuck[askers[first].lane as usize];
+            let mut index = stuck[askers[first].lane as usize];
             while index != NONE && askers[index as usize].walk.is_none() {
                 askers[index as usize].walk = Some(first as u32);
                 index = stuck[askers[index as usize].exit as usize];

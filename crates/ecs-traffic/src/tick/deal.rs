@@ -1,12 +1,10 @@
 //! Finding a way through a junction for a mover without a route.
 
-use path_core::NodeId;
-
 use super::Tick;
 use super::room::Room;
-use crate::network::{Lane, Network};
+use crate::network::Network;
 use crate::state::State;
-use crate::trip::{Trip, Way};
+use crate::trip::Way;
 use crate::units::{FAR, Milli, NONE};
 
 /// What a way must offer, from the most to the least.
@@ -38,18 +36,18 @@ impl Search {
     fn run(&mut self, network: &Network, state: &State, entry: u32, demand: Demand) -> Option<u32> {
         self.lanes.clear();
         self.number += 1;
-        let choosing: bool = has_choice(network, entry);
+        let choosing = has_choice(network, entry);
         loop {
-            let came: &Lane = network.lane(self.lanes.last().copied().unwrap_or(entry));
-            let node: NodeId = came.to;
+            let came = network.lane(self.lanes.last().copied().unwrap_or(entry));
+            let node = came.to;
             if network.branches(node).is_empty() {
                 return Some(NONE);
             }
             self.met[node.index()] = self.number;
-            let may_turn: bool = demand == Demand::OpenGates || network.branches(node).len() == 1;
-            let open = |index: u32| {
-                let lane: &Lane = network.lane(index);
-                let inside: Milli = if lane.interior { FAR } else { network.zone - 1 };
+            let may_turn = demand == Demand::OpenGates || network.branches(node).len() == 1;
+            let open = |index| {
+                let lane = network.lane(index);
+                let inside = if lane.interior { FAR } else { network.zone - 1 };
                 (may_turn || index != came.u_turn)
                     && state.gates.first(index, 0, inside, FAR).is_none()
                     && match lane.interior {
@@ -78,8 +76,8 @@ impl Tick<'_> {
     /// Gives a lane's front mover the way that the forks would deal it now, and returns the room at
     /// its exit. The forks move on only when it gets its ticket.
     pub(super) fn deal(&mut self, entry: u32, slot: u32) -> Option<Room> {
-        let (network, search): (&Network, &mut Search) = (self.network, &mut self.scratch.search);
-        let lane: &Lane = network.lane(entry);
+        let (network, search) = (self.network, &mut self.scratch.search);
+        let lane = network.lane(entry);
         if self
             .state
             .gates
@@ -88,21 +86,18 @@ impl Tick<'_> {
         {
             return None;
         }
-        let exit: u32 = [Demand::Room, Demand::NoUTurn, Demand::OpenGates]
+        let exit = [Demand::Room, Demand::NoUTurn, Demand::OpenGates]
             .into_iter()
-            .find_map(|demand: Demand| search.run(network, self.state, entry, demand))?;
+            .find_map(|demand| search.run(network, self.state, entry, demand))?;
 
-        let interior = search
-            .lanes
-            .iter()
-            .map(|&lane: &u32| network.lane(lane).length);
-        let exit_at: Milli = lane.length + interior.sum::<Milli>();
-        let end: Milli = match exit {
+        let interior = search.lanes.iter().map(|&lane| network.lane(lane).length);
+        let exit_at = lane.length + interior.sum::<Milli>();
+        let end = match exit {
             NONE => exit_at,
             exit if network.lane(exit).downstream == NONE => exit_at + network.lane(exit).length,
             _ => FAR,
         };
-        let trip: &mut Trip = self.state.trips.of_mut(slot);
+        let trip = self.state.trips.of_mut(slot);
         trip.way = Way { exit, exit_at, end };
         trip.dealt.clone_from(&search.lanes);
         Some(self.state.room(network, exit, has_choice(network, entry)))

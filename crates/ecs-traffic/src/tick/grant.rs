@@ -3,10 +3,9 @@
 use super::Tick;
 use super::ask::Asker;
 use super::room::Room;
-use crate::car::{Car, Home, Ticket};
+use crate::car::{Home, Ticket};
 use crate::network::Network;
 use crate::state::State;
-use crate::trip::Trip;
 use crate::units::{Milli, NONE};
 
 impl Ticket {
@@ -20,15 +19,15 @@ impl Ticket {
 impl Tick<'_> {
     /// Serves the askers by age, then by arrival, while their exits have room.
     pub(super) fn grant_tickets(&mut self) {
-        let mut askers: Vec<Asker> = std::mem::take(&mut self.scratch.askers);
-        askers.sort_unstable_by_key(|asker: &Asker| {
+        let mut askers = std::mem::take(&mut self.scratch.askers);
+        askers.sort_unstable_by_key(|asker| {
             (
                 u64::MAX - asker.waited,
                 asker.arrival.to_bits(),
                 asker.serial,
             )
         });
-        askers.retain(|asker: &Asker| self.book_exit(asker));
+        askers.retain(|asker| self.book_exit(asker));
         // Only now does anyone leave a lane, so that no junction sees what another has granted.
         for asker in &askers {
             self.issue_ticket(asker.lane);
@@ -41,8 +40,8 @@ impl Tick<'_> {
             return false;
         }
         let state: &mut State = self.state;
-        let trip: &Trip = state.trips.of(asker.slot);
-        let exit: Option<u32> = Some(trip.way.exit).filter(|&exit: &u32| exit != NONE);
+        let trip = state.trips.of(asker.slot);
+        let exit = Some(trip.way.exit).filter(|&exit| exit != NONE);
         if let Some(exit) = exit {
             state.coming[exit as usize] += 1;
         }
@@ -55,13 +54,13 @@ impl Tick<'_> {
     }
 
     fn issue_ticket(&mut self, entry: u32) {
-        let junction: u32 = self.network.lane(entry).downstream;
-        let mut car: Car = self.state.cars.remove(entry, 0);
-        let trip: &mut Trip = self.state.trips.of_mut(car.slot);
+        let junction = self.network.lane(entry).downstream;
+        let mut car = self.state.cars.remove(entry, 0);
+        let trip = self.state.trips.of_mut(car.slot);
         trip.waited = 0;
         trip.home = Home::Junction(junction);
         car.stop = self.state.gates.stop_with_ticket(self.network, trip);
-        let ticket: Ticket = Ticket {
+        let ticket = Ticket {
             car,
             entry,
             exit: trip.way.exit,
@@ -86,7 +85,7 @@ impl Tick<'_> {
                     exit_at,
                     ..
                 } = *ticket;
-                let trip: &mut Trip = state.trips.of_mut(car.slot);
+                let trip = state.trips.of_mut(car.slot);
                 trip.settle(
                     network,
                     network.piece(state.seats[car.slot as usize].piece).edge,

@@ -49,13 +49,13 @@ impl<'a> Convoy<'a> {
             self.network.holds[ticket.entry as usize],
             ticket.car.radius.into(),
         );
-        let bound: Milli = (self.tail - ticket.axis).min(ticket.exit_at + on_exit) - radius;
+        let bound = (self.tail - ticket.axis).min(ticket.exit_at + on_exit) - radius;
         if bound >= hold {
             return bound;
         }
         // Up to its hold line, only a mover from its own lane is in its way.
         leader()
-            .map_or(FAR, |leader: &Ticket| {
+            .map_or(FAR, |leader| {
                 leader.car.tail(self.network.clearance) - radius
             })
             .min(hold)
@@ -64,7 +64,7 @@ impl<'a> Convoy<'a> {
     #[inline]
     pub(crate) fn add(&mut self, ticket: &Ticket) {
         // In an exclusive junction, the next mover's entry node stands for this one's exit node.
-        let shift: Milli = match self.exclusive {
+        let shift = match self.exclusive {
             true => -ticket.exit_at,
             false => ticket.axis,
         };
@@ -115,9 +115,8 @@ impl Tick<'_> {
     /// whether the first wishes to pass that line.
     #[inline(always)]
     pub(super) fn queue_up(&mut self, lane: u32, pace: Pace) -> bool {
-        let (hold, clearance): (Milli, Milli) =
-            (self.network.holds[lane as usize], self.network.clearance);
-        let extent: &mut Extent = &mut self.scratch.extents[lane as usize];
+        let (hold, clearance) = (self.network.holds[lane as usize], self.network.clearance);
+        let extent = &mut self.scratch.extents[lane as usize];
         let Some((first, others)) = self.state.cars.get_mut(lane).split_first_mut() else {
             *extent = Extent {
                 head: FAR,
@@ -127,22 +126,22 @@ impl Tick<'_> {
         };
         wish(first, pace);
         // A mover that stands on the line asks even while its wish rounds to nothing.
-        let asks: bool = first.at + Milli::from(first.step.max(1)) > hold;
+        let asks = first.at + Milli::from(first.step.max(1)) > hold;
         first.limit(hold);
-        let mut tail: Milli = first.tail(clearance);
+        let mut tail = first.tail(clearance);
         for car in others {
             wish(car, pace);
             car.limit(tail - Milli::from(car.radius));
             tail = car.tail(clearance);
         }
-        let head: Milli = first.at + Milli::from(first.step) + Milli::from(first.radius);
+        let head = first.at + Milli::from(first.step) + Milli::from(first.radius);
         *extent = Extent { head, tail };
         asks
     }
 
     /// Gives the ticket holders their steps, and lowers steps until all fit together.
     pub(super) fn limit_steps(&mut self) {
-        let (network, pace): (&Network, Pace) = (self.network, self.pace());
+        let (network, pace) = (self.network, self.pace());
         // Every junction is about to be settled once, and so need not be listed before that.
         self.scratch.is_unsettled.fill(true);
         for junction in 0..network.junctions.len() as u32 {
@@ -166,21 +165,21 @@ impl Tick<'_> {
     fn settle_junction(&mut self, junction: u32) {
         let (network, scratch): (&Network, &mut Scratch) = (self.network, self.scratch);
         scratch.is_unsettled[junction as usize] = false;
-        let tickets: &mut [Ticket] = self.state.tickets.get_mut(junction);
-        let mut convoy: Convoy<'_> = Convoy::new(network, junction);
+        let tickets = self.state.tickets.get_mut(junction);
+        let mut convoy = Convoy::new(network, junction);
         let mut read = 0;
         for index in 0..tickets.len() {
-            let exit: Option<&Extent> = scratch.extents.get(tickets[index].exit as usize);
-            let on_exit: Milli = exit.map_or(FAR, |exit: &Extent| exit.tail);
-            let bound: Milli = convoy.bound(&tickets[index], on_exit, || {
+            let exit = scratch.extents.get(tickets[index].exit as usize);
+            let on_exit = exit.map_or(FAR, |exit| exit.tail);
+            let bound = convoy.bound(&tickets[index], on_exit, || {
                 (scratch.leaders).find(&tickets[..index], &mut read, tickets[index].entry)
             });
-            let ticket: &mut Ticket = &mut tickets[index];
+            let ticket = &mut tickets[index];
             ticket.car.limit(bound);
             convoy.add(ticket);
 
-            let tail: Milli = ticket.car.tail(network.clearance);
-            let extent: &mut Extent = &mut scratch.extents[ticket.entry as usize];
+            let tail = ticket.car.tail(network.clearance);
+            let extent = &mut scratch.extents[ticket.entry as usize];
             if tail < extent.head
                 && hold_back(
                     self.state.cars.get_mut(ticket.entry),
@@ -189,7 +188,7 @@ impl Tick<'_> {
                     network.clearance,
                 )
             {
-                let upstream: u32 = network.lane(ticket.entry).upstream;
+                let upstream = network.lane(ticket.entry).upstream;
                 if upstream != NONE && !scratch.is_unsettled[upstream as usize] {
                     scratch.is_unsettled[upstream as usize] = true;
                     scratch.unsettled.push(upstream);
@@ -203,14 +202,14 @@ impl Tick<'_> {
 #[inline]
 fn hold_back(cars: &mut [Car], extent: &mut Extent, mut tail: Milli, clearance: Milli) -> bool {
     for car in cars {
-        let before: i32 = car.step;
+        let before = car.step;
         car.limit(tail - Milli::from(car.radius));
         if car.step == before {
             return false;
         }
         tail = car.tail(clearance);
     }
-    let less: bool = tail < extent.tail;
+    let less = tail < extent.tail;
     extent.tail = tail.min(extent.tail);
     less
 }

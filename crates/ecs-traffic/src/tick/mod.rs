@@ -41,7 +41,7 @@ pub(crate) struct Scratch {
 impl Scratch {
     /// Sizes every buffer for the most that a tick with this many movers can put in it.
     pub(crate) fn reserve(&mut self, network: &Network, movers: usize) {
-        let (lanes, junctions): (usize, usize) = (network.lanes.len(), network.junctions.len());
+        let (lanes, junctions) = (network.lanes.len(), network.junctions.len());
         self.askers.clear();
         self.askers.reserve(lanes);
         self.stuck.resize(lanes, NONE);

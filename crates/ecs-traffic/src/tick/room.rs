@@ -2,7 +2,7 @@
 
 use crate::car::Car;
 use crate::mover::Phase;
-use crate::network::{Lane, Network};
+use crate::network::Network;
 use crate::state::State;
 use crate::units::{FAR, Milli, NONE};
 
@@ -22,19 +22,16 @@ impl State {
         if exit == NONE || (network.lane(exit).slots == NONE && !choosing) {
             return Room::Free;
         }
-        let (lane, cars): (&Lane, &[Car]) = (network.lane(exit), self.cars.get(exit));
-        let load: usize = cars.len() + self.coming[exit as usize] as usize;
+        let (lane, cars) = (network.lane(exit), self.cars.get(exit));
+        let load = cars.len() + self.coming[exit as usize] as usize;
         // Whether the newcomer would clear the junction, were the mover at `index` to stand at `at`.
-        let fits = |at: Milli, index: usize| {
-            at - network.max_gap * (load - index) as Milli >= network.zone
-        };
+        let fits = |at, index| at - network.max_gap * (load - index) as Milli >= network.zone;
 
         let stands =
             |car: &Car| car.is_parked() || (lane.slots == NONE && car.phase == Phase::Blocked);
-        let behind_mover: Option<bool> =
-            (cars.iter().rposition(stands)).map(|index: usize| fits(cars[index].at, index));
-        let behind_gate: Option<bool> = (self.gates.first(exit, network.zone, lane.hold, FAR))
-            .map(|gate: Milli| fits(gate, cars.partition_point(|car: &Car| car.at > gate)));
+        let behind_mover = (cars.iter().rposition(stands)).map(|index| fits(cars[index].at, index));
+        let behind_gate = (self.gates.first(exit, network.zone, lane.hold, FAR))
+            .map(|gate| fits(gate, cars.partition_point(|car| car.at > gate)));
         match (behind_mover, behind_gate, load < lane.slots as usize) {
             (None | Some(true), None | Some(true), true) => Room::Free,
             (None, None, false) => Room::Full,

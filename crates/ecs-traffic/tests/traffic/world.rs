@@ -183,7 +183,7 @@ fn a_clone_goes_on_as_the_original_does() {
     }
     let mut sim = busy();
     sim.run_to(700);
-    let (mut traffic, mut world): (Traffic, World) = (shareable(&sim.traffic), World::new());
+    let (mut traffic, mut world) = (shareable(&sim.traffic), World::new());
     for (entity, mover, position) in sim.world.query_mut::<(Entity, &Mover, &Position)>() {
         world.spawn_at(entity, (mover.clone(), *position));
     }

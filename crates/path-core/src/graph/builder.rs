@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::join::{Groups, group_near};
+use super::join::group_near;
 use super::{EdgeId, EdgeRecord, NodeId, NodeRecord, PathGraph};
-use crate::{Path, PathId, PathSet};
+use crate::{PathId, PathSet};
 
 /// A path that is to become an edge, or two. A bare [`PathId`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,8 +145,8 @@ impl GraphBuilder {
     /// so that nobody turns round there and the two directions do not wait for each other.
     pub fn add_two_way(&mut self, road: impl Into<Road>) -> [EdgeId; 2] {
         let road: Road = road.into();
-        let back: EdgeId = EdgeId(self.drafts.len() as u32 + 1);
-        let forth: EdgeId = self.push(road, false, Some(back));
+        let back = EdgeId(self.drafts.len() as u32 + 1);
+        let forth = self.push(road, false, Some(back));
         [forth, self.push(road, true, Some(forth))]
     }
 
@@ -164,14 +164,14 @@ impl GraphBuilder {
     /// # Errors
     /// For the first road, node or setting that is at fault.
     pub fn build(&self, paths: &PathSet) -> Result<PathGraph, GraphError> {
-        let tolerance: f32 = self.tolerance;
+        let tolerance = self.tolerance;
         if !(tolerance.is_finite() && tolerance >= 0.0) {
             return Err(GraphError::BadTolerance { tolerance });
         }
         let mut edges: Vec<EdgeRecord> = (0..self.drafts.len() as u32)
-            .map(|index: u32| self.record(EdgeId(index), paths))
+            .map(|index| self.record(EdgeId(index), paths))
             .collect::<Result<_, _>>()?;
-        let mut nodes: Vec<NodeRecord> = self.join(&mut edges, paths);
+        let mut nodes = self.join(&mut edges, paths);
         for node in (0..nodes.len() as u32).map(NodeId) {
             if nodes[node.index()].incoming.is_empty() && nodes[node.index()].outgoing.is_empty() {
                 return Err(GraphError::UnusedNode { node });
@@ -183,21 +183,20 @@ impl GraphBuilder {
 
     /// Checks one edge. Nodes that it does not state are left for [`join`](Self::join) to set.
     fn record(&self, edge: EdgeId, paths: &PathSet) -> Result<EdgeRecord, GraphError> {
-        let draft: Draft = self.drafts[edge.index()];
-        let path: Path<'_> =
-            (paths.get(draft.road.path)).ok_or(GraphError::MissingPath { edge })?;
+        let draft = self.drafts[edge.index()];
+        let path = (paths.get(draft.road.path)).ok_or(GraphError::MissingPath { edge })?;
         if path.length() == 0.0 {
             return Err(GraphError::NoLength { edge });
         }
-        let speed_limit: Option<f32> = draft.road.speed_limit;
+        let speed_limit = draft.road.speed_limit;
         if let Some(limit) = speed_limit.filter(|limit| !(limit.is_finite() && *limit > 0.0)) {
             return Err(GraphError::BadSpeedLimit { edge, limit });
         }
         let mut stated = draft.road.nodes.into_iter().flatten();
-        if let Some(node) = stated.find(|node: &NodeId| node.0 >= self.stated_nodes) {
+        if let Some(node) = stated.find(|node| node.0 >= self.stated_nodes) {
             return Err(GraphError::UnknownNode { edge, node });
         }
-        let nodes: [NodeId; 2] = draft.road.nodes.unwrap_or([NodeId(0); 2]);
+        let nodes = draft.road.nodes.unwrap_or([NodeId(0); 2]);
         Ok(EdgeRecord {
             path: path.id(),
             reversed: draft.reversed,
@@ -215,7 +214,7 @@ impl GraphBuilder {
         let mut ends: Vec<&mut NodeId> = Vec::new();
         for (edge, draft) in edges.iter_mut().zip(&self.drafts) {
             if draft.road.nodes.is_none() {
-                let path: Path<'_> = paths.path(edge.path);
+                let path = paths.path(edge.path);
                 points.extend(match edge.reversed {
                     true => [path.end(), path.start()],
                     false => [path.start(), path.end()],
@@ -223,10 +222,10 @@ impl GraphBuilder {
                 ends.extend([&mut edge.from, &mut edge.to]);
             }
         }
-        let mut groups: Groups = group_near(&points, self.tolerance);
-        let mut count: u32 = self.stated_nodes;
+        let mut groups = group_near(&points, self.tolerance);
+        let mut count = self.stated_nodes;
         for end in 0..ends.len() {
-            let first: usize = groups.first(end);
+            let first = groups.first(end);
             *ends[end] = if first == end {
                 count += 1;
                 NodeId(count - 1)
@@ -235,7 +234,7 @@ impl GraphBuilder {
             };
         }
 
-        let mut nodes: Vec<NodeRecord> = vec![NodeRecord::default(); count as usize];
+        let mut nodes = vec![NodeRecord::default(); count as usize];
         for (edge, id) in edges.iter().zip((0..).map(EdgeId)) {
             nodes[edge.from.index()].outgoing.push(id);
             nodes[edge.to.index()].incoming.push(id);
@@ -246,8 +245,8 @@ impl GraphBuilder {
 
 /// Where a two-way road merely continues, moves one direction to a new node.
 fn part_directions(node: NodeId, nodes: &mut Vec<NodeRecord>, edges: &mut [EdgeRecord]) {
-    let twin: NodeId = NodeId(nodes.len() as u32);
-    let record: &mut NodeRecord = &mut nodes[node.index()];
+    let twin = NodeId(nodes.len() as u32);
+    let record = &mut nodes[node.index()];
     let (&[kept_in, moved_in], 2) = (&record.incoming[..], record.outgoing.len()) else {
         return;
     };
@@ -255,7 +254,7 @@ fn part_directions(node: NodeId, nodes: &mut Vec<NodeRecord>, edges: &mut [EdgeR
     let (Some(moved_out), Some(kept_out)) = (opposite(kept_in), opposite(moved_in)) else {
         return;
     };
-    let passing = |incoming: EdgeId, outgoing: EdgeId, twin: NodeId| NodeRecord {
+    let passing = |incoming, outgoing, twin| NodeRecord {
         incoming: vec![incoming],
         outgoing: vec![outgoing],
         twin: Some(twin),

@@ -23,7 +23,7 @@ impl Groups {
 
     /// Makes one set of two.
     pub fn unite(&mut self, a: usize, b: usize) {
-        let (a, b): (usize, usize) = (self.first(a), self.first(b));
+        let (a, b) = (self.first(a), self.first(b));
         self.0[a.max(b)] = a.min(b);
     }
 }
@@ -37,24 +37,24 @@ struct End {
 
 /// Groups the points that are linked by hops of at most `tolerance`.
 pub(super) fn group_near(points: &[Vec2], tolerance: f32) -> Groups {
-    let reach: f64 = f64::from(tolerance);
-    let width: f64 = if reach > 1e-6 { reach } else { 1e-6 };
+    let reach = f64::from(tolerance);
+    let width = if reach > 1e-6 { reach } else { 1e-6 };
     let mut ends: Vec<End> = (points.iter().enumerate())
-        .map(|(index, point): (usize, &Vec2)| End {
+        .map(|(index, point)| End {
             column: (f64::from(point.x) / width).floor() as i64,
             // Adding zero turns -0 into 0, so that they sort together.
             point: point.as_dvec2() + DVec2::ZERO,
             index,
         })
         .collect();
-    ends.sort_by(|a: &End, b: &End| {
+    ends.sort_by(|a, b| {
         (a.column.cmp(&b.column))
             .then(a.point.y.total_cmp(&b.point.y))
             .then(a.point.x.total_cmp(&b.point.x))
     });
 
-    let mut groups: Groups = Groups::new(points.len());
-    ends.dedup_by(|end: &mut End, kept: &mut End| {
+    let mut groups = Groups::new(points.len());
+    ends.dedup_by(|end, kept| {
         if end.point == kept.point {
             groups.unite(end.index, kept.index);
         }
@@ -62,13 +62,12 @@ pub(super) fn group_near(points: &[Vec2], tolerance: f32) -> Groups {
     });
     for end in &ends {
         for column in [end.column, end.column + 1] {
-            let (low, high): (f64, f64) = (end.point.y - reach, end.point.y + reach);
-            let first: usize =
-                ends.partition_point(|e: &End| (e.column, e.point.y) < (column, low));
+            let (low, high) = (end.point.y - reach, end.point.y + reach);
+            let first = ends.partition_point(|e| (e.column, e.point.y) < (column, low));
             (ends[first..].iter())
                 .take_while(|other| other.column == column && other.point.y <= high)
                 .filter(|other| (other.point - end.point).length() <= reach)
-                .for_each(|other: &End| groups.unite(end.index, other.index));
+                .for_each(|other| groups.unite(end.index, other.index));
         }
     }
     groups

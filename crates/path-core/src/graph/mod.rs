@@ -12,7 +12,7 @@ pub use join::Groups;
 pub use route::Cost;
 pub use views::{Edge, Node};
 
-use crate::{Path, PathId, PathSet, StateHash, StateHasher, impl_state_hash};
+use crate::{PathId, PathSet, StateHash, StateHasher, impl_state_hash};
 
 /// Names an edge of a [`PathGraph`]. Ids sort in the order in which their edges were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,13 +112,13 @@ pub struct PathGraph {
 
 impl PathGraph {
     fn new(paths: &PathSet, edges: Vec<EdgeRecord>, nodes: Vec<NodeRecord>) -> Self {
-        let mut hasher: StateHasher = StateHasher::new();
+        let mut hasher = StateHasher::new();
         (&edges, nodes.len() as u64).hash_state(&mut hasher);
         for edge in &edges {
-            let path: Path<'_> = paths.path(edge.path);
+            let path = paths.path(edge.path);
             (path.waypoints()).for_each(|point| point.hash_state(&mut hasher));
         }
-        let tables: Tables = Tables {
+        let tables = Tables {
             paths: paths.clone(),
             edges,
             nodes,
@@ -159,12 +159,12 @@ impl PathGraph {
 
     /// Every edge, in the order in which they were added.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'_>> {
-        (0..self.tables.edges.len() as u32).map(|index: u32| self.edge(EdgeId(index)))
+        (0..self.tables.edges.len() as u32).map(|index| self.edge(EdgeId(index)))
     }
 
     /// Every node.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.tables.nodes.len() as u32).map(|index: u32| self.node(NodeId(index)))
+        (0..self.tables.nodes.len() as u32).map(|index| self.node(NodeId(index)))
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Cost {
 
 impl Cost {
     fn of(self, edge: &EdgeRecord) -> f64 {
-        let speed: f32 = match (self, edge.speed_limit) {
+        let speed = match (self, edge.speed_limit) {
             (Self::Length, _) => 1.0,
             (Self::Time(top), Some(limit)) if limit < top => limit,
             (Self::Time(top), _) => top,
@@ -36,8 +36,8 @@ impl PathGraph {
     /// If a node is not in this graph, or a top speed is not a finite number above zero.
     #[track_caller]
     pub fn route(&self, from: NodeId, to: NodeId, cost: Cost) -> Option<Vec<EdgeId>> {
-        let starts: [NodeId; 2] = [from, self.node(from).record().twin.unwrap_or(from)];
-        let goals: [NodeId; 2] = [to, self.node(to).record().twin.unwrap_or(to)];
+        let starts = [from, self.node(from).record().twin.unwrap_or(from)];
+        let goals = [to, self.node(to).record().twin.unwrap_or(to)];
         self.search(&starts, &goals, cost)
     }
 
@@ -53,11 +53,11 @@ impl PathGraph {
         last: EdgeId,
         cost: Cost,
     ) -> Option<Vec<EdgeId>> {
-        let (from, to): (NodeId, NodeId) = (self.edge(first).to(), self.edge(last).from());
+        let (from, to) = (self.edge(first).to(), self.edge(last).from());
         if first == last {
             return Some(vec![first]);
         }
-        let between: Vec<EdgeId> = self.search(&[from], &[to], cost)?;
+        let between = self.search(&[from], &[to], cost)?;
         Some([&[first], &between[..], &[last]].concat())
     }
 
@@ -69,8 +69,8 @@ impl PathGraph {
                 "a top speed must be a finite number above 0, not {top}"
             );
         }
-        let mut best: Vec<f64> = vec![f64::INFINITY; self.tables.nodes.len()];
-        let mut reached_by: Vec<Option<EdgeId>> = vec![None; best.len()];
+        let mut best = vec![f64::INFINITY; self.tables.nodes.len()];
+        let mut reached_by = vec![None; best.len()];
         // The bits of floats that are not negative sort as the floats do. The id breaks ties,
         // for determinism.
         let mut open: BinaryHeap<Reverse<(u64, NodeId)>> = BinaryHeap::new();
@@ -86,8 +86,8 @@ impl PathGraph {
                 continue;
             }
             for id in self.node(node).outgoing() {
-                let edge: &EdgeRecord = &self.tables.edges[id.index()];
-                let total: f64 = best[node.index()] + cost.of(edge);
+                let edge = &self.tables.edges[id.index()];
+                let total = best[node.index()] + cost.of(edge);
                 if total < best[edge.to.index()] {
                     best[edge.to.index()] = total;
                     reached_by[edge.to.index()] = Some(id);

@@ -59,17 +59,17 @@ impl<'a> Edge<'a> {
 
     /// Its points in the order of travel, both ends included, even where they coincide.
     pub fn points(self) -> impl DoubleEndedIterator<Item = Vec2> + ExactSizeIterator + 'a {
-        let (path, reversed): (Path<'a>, bool) = (self.path(), self.is_reversed());
-        let last: usize = path.segment_count();
-        (0..last + 1).map(move |step: usize| {
-            let vertex: usize = if reversed { last - step } else { step };
+        let (path, reversed) = (self.path(), self.is_reversed());
+        let last = path.segment_count();
+        (0..last + 1).map(move |step| {
+            let vertex = if reversed { last - step } else { step };
             path.waypoint(vertex % path.waypoint_count())
         })
     }
 
     /// The point at a distance, which is clamped to the edge.
     pub fn position_at(self, distance: f32) -> Vec2 {
-        let along: f32 = distance.clamp(0.0, self.length());
+        let along = distance.clamp(0.0, self.length());
         self.path().position_at(match self.is_reversed() {
             true => self.length() - along,
             false => along,

@@ -18,8 +18,8 @@ pub(super) struct Header {
 
 impl Header {
     pub(super) fn of(cells: &[String]) -> Option<Self> {
-        let (x, x_doubt): (Vec<usize>, u8) = best(cells, "x", "easting")?;
-        let (y, y_doubt): (Vec<usize>, u8) = best(cells, "y", "northing")?;
+        let (x, x_doubt) = best(cells, "x", "easting")?;
+        let (y, y_doubt) = best(cells, "y", "northing")?;
         (x[0] != y[0]).then_some(Self {
             columns: [x, y],
             doubt: x_doubt + y_doubt,
@@ -28,18 +28,15 @@ impl Header {
 }
 
 fn best(cells: &[String], axis: &str, alias: &str) -> Option<(Vec<usize>, u8)> {
-    let doubts: Vec<Option<u8>> = cells
-        .iter()
-        .map(|cell: &String| doubt(cell, axis, alias))
-        .collect();
-    let least: u8 = *doubts.iter().flatten().min()?;
-    let columns = (0..cells.len()).filter(|column: &usize| doubts[*column] == Some(least));
+    let doubts: Vec<Option<u8>> = cells.iter().map(|cell| doubt(cell, axis, alias)).collect();
+    let least = *doubts.iter().flatten().min()?;
+    let columns = (0..cells.len()).filter(|column| doubts[*column] == Some(least));
     Some((columns.collect(), least))
 }
 
 /// 0 for `X (m)`, 1 for `pos_x` or `x_m`, 2 for `car_x`, and none for `x_quat` or `z`.
 fn doubt(cell: &str, axis: &str, alias: &str) -> Option<u8> {
-    let mut words: Vec<String> = words(cell.split(['(', '[']).next()?);
+    let mut words = words(cell.split(['(', '[']).next()?);
     if let [word] = &words[..]
         && let Some(rest) = word.strip_prefix(axis).or(word.strip_suffix(axis))
         && (is_among(PLAIN_WORDS, rest) || rest == "p")
@@ -47,15 +44,15 @@ fn doubt(cell: &str, axis: &str, alias: &str) -> Option<u8> {
     {
         return Some(1);
     }
-    let place: usize = words
+    let place = words
         .iter()
-        .position(|word: &String| word == axis || word == alias)?;
+        .position(|word| word == axis || word == alias)?;
     words.remove(place);
     if words.is_empty() {
         Some(0)
-    } else if words.iter().all(|w: &String| is_among(PLAIN_WORDS, w)) {
+    } else if words.iter().all(|w| is_among(PLAIN_WORDS, w)) {
         Some(1)
-    } else if words.iter().any(|w: &String| is_among(OTHER_WORDS, w)) {
+    } else if words.iter().any(|w| is_among(OTHER_WORDS, w)) {
         None
     } else {
         Some(2)
@@ -63,13 +60,13 @@ fn doubt(cell: &str, axis: &str, alias: &str) -> Option<u8> {
 }
 
 fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed: &str| listed == word)
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// The lower-case words of `pose.PosX_m`: pose, pos, x, m.
 fn words(name: &str) -> Vec<String> {
-    let mut spaced: String = String::new();
-    let mut previous: char = ' ';
+    let mut spaced = String::new();
+    let mut previous = ' ';
     for letter in name.chars() {
         if letter.is_uppercase() && previous.is_lowercase() {
             spaced.push(' ');
@@ -79,7 +76,7 @@ fn words(name: &str) -> Vec<String> {
     }
     spaced
         .split(|letter: char| !letter.is_alphabetic())
-        .filter(|word: &&str| !word.is_empty())
+        .filter(|word| !word.is_empty())
         .map(str::to_owned)
         .collect()
 }

@@ -27,14 +27,14 @@ struct Opening {
 
 /// The layout, unless the text has neither a header nor a row with two numbers.
 pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, ImportError> {
-    let openings: [Opening; 5] = SEPARATORS.map(|separator: Separator| Opening {
+    let openings: [Opening; 5] = SEPARATORS.map(|separator| Opening {
         separator,
         rows: rows(text, separator).take(OPENING_ROWS).collect(),
     });
     let numeric = || {
         openings
             .iter()
-            .filter(|opening: &&Opening| opening.rows.iter().any(is_numeric))
+            .filter(|opening| opening.rows.iter().any(is_numeric))
     };
     // With no row of numbers at all, a header still tells which cell to complain about.
     let is_waypoint: fn(&Row) -> bool = if numeric().next().is_some() {
@@ -52,22 +52,18 @@ pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, Impo
         let leads = |row: &&Row| is_number(row.cell(0)) && is_number(row.cell(1));
         opening.rows.iter().filter(leads).count()
     };
-    let best: Option<&Opening> = numeric().rev().max_by_key(leading);
-    best.map(|opening: &Opening| opening.without_header(draft))
+    let best = numeric().rev().max_by_key(leading);
+    best.map(|opening| opening.without_header(draft))
         .transpose()
 }
 
 fn is_numeric(row: &Row) -> bool {
-    let mut numbers = row.cells.iter().filter(|cell: &&String| is_number(cell));
+    let mut numbers = row.cells.iter().filter(|cell| is_number(cell));
     !row.is_comment && numbers.nth(1).is_some()
 }
 
 fn has_digit(row: &Row) -> bool {
-    !row.is_comment
-        && row
-            .cells
-            .iter()
-            .any(|cell: &String| cell.contains(char::is_numeric))
+    !row.is_comment && row.cells.iter().any(|cell| cell.contains(char::is_numeric))
 }
 
 impl Opening {
@@ -82,17 +78,15 @@ impl Opening {
             if !is_waypoint(first) {
                 continue;
             }
-            let best: Option<(&Row, Vec<String>, Header)> = self.rows[from..index]
+            let best = self.rows[from..index]
                 .iter()
                 .rev()
-                .filter_map(|row: &Row| {
-                    let names: Vec<String> = self.names(text, row, first)?;
-                    let header: Header = Header::of(&names)?;
+                .filter_map(|row| {
+                    let names = self.names(text, row, first)?;
+                    let header = Header::of(&names)?;
                     Some((row, names, header))
                 })
-                .min_by_key(|(row, _, header): &(&Row, Vec<String>, Header)| {
-                    (header.doubt, row.is_comment)
-                });
+                .min_by_key(|(row, _, header)| (header.doubt, row.is_comment));
             if let Some((row, names, header)) = best {
                 return self.under(row, names, &header).map(Some);
             }
@@ -103,8 +97,8 @@ impl Opening {
 
     /// The row's cells as names for the columns of `first`, unless it is plainly prose.
     fn names(&self, text: &str, row: &Row, first: &Row) -> Option<Vec<String>> {
-        let width: usize = first.cells.len();
-        let mut names: Vec<String> = row.cells.clone();
+        let width = first.cells.len();
+        let mut names = row.cells.clone();
         if self.separator != b' ' {
             return Some(names);
         }
@@ -114,24 +108,24 @@ impl Opening {
         }
         if names.len() > width && Header::of(&names).is_some() {
             // In an aligned table, names of several words are two or more spaces apart.
-            let line: &str = text.lines().nth(row.line - 1)?.trim_start_matches('#');
+            let line = text.lines().nth(row.line - 1)?.trim_start_matches('#');
             let wide: Vec<String> = line
                 .split("  ")
-                .map(|name: &str| name.trim().to_owned())
-                .filter(|name: &String| !name.is_empty())
+                .map(|name| name.trim().to_owned())
+                .filter(|name| !name.is_empty())
                 .collect();
             if wide.len() > 1 || row.is_comment {
                 names = wide;
             }
         }
-        let is_prose: bool = names.len() != width && (row.is_comment || names.len() > width + 1);
+        let is_prose = names.len() != width && (row.is_comment || names.len() > width + 1);
         (!is_prose).then_some(names)
     }
 
     fn under(&self, row: &Row, names: Vec<String>, header: &Header) -> Result<Layout, ImportError> {
         for (axis, columns) in ["x", "y"].into_iter().zip(&header.columns) {
             if let [first, second, ..] = columns[..] {
-                let detail: String = format!(
+                let detail = format!(
                     "both {} and {} could be {axis}; name just one column {axis}",
                     quote(&names[first]),
                     quote(&names[second]),
@@ -140,44 +134,36 @@ impl Opening {
             }
         }
         // Rows of units or dashes may stand between the header and the numbers.
-        let columns: [usize; 2] = [header.columns[0][0], header.columns[1][0]];
-        let first: Option<&Row> = self.rows.iter().find(|below: &&Row| {
-            below.line > row.line
-                && columns
-                    .iter()
-                    .any(|column: &usize| is_value(below.cell(*column)))
+        let columns = [header.columns[0][0], header.columns[1][0]];
+        let first = self.rows.iter().find(|below| {
+            below.line > row.line && columns.iter().any(|column| is_value(below.cell(*column)))
         });
         Ok(Layout {
             separator: self.separator,
             columns,
             names,
-            first_line: first.map_or(row.line + 1, |first: &Row| first.line),
+            first_line: first.map_or(row.line + 1, |first| first.line),
         })
     }
 
     fn without_header(&self, draft: &mut Draft) -> Result<Layout, ImportError> {
-        let table: Vec<&Row> = self
-            .rows
-            .iter()
-            .filter(|row: &&Row| !row.is_comment)
-            .collect();
+        let table: Vec<&Row> = self.rows.iter().filter(|row| !row.is_comment).collect();
         // A damaged first waypoint must not pass for a title, nor `Track 1` for a waypoint.
         let is_damaged = |row: &Row| -> bool {
-            let has_value =
-                |column: usize| row.cell(column).is_empty() || is_value(row.cell(column));
+            let has_value = |column| row.cell(column).is_empty() || is_value(row.cell(column));
             (is_number(row.cell(0)) && row.cells.len() > 1 && self.separator != b' ')
                 || (is_number(row.cell(1)) && has_value(0))
         };
-        let start: usize = table
+        let start = table
             .iter()
-            .position(|row: &&Row| is_numeric(row) || is_damaged(row))
+            .position(|row| is_numeric(row) || is_damaged(row))
             .unwrap_or_default();
-        let first: &Row = table[start];
-        let width: usize = first.cells.len();
+        let first = table[start];
+        let width = first.cells.len();
         if let Some(above) = table[..start].last() {
-            let found: String = quote(&above.cells.join(", "));
+            let found = quote(&above.cells.join(", "));
             if above.cells.len() == width && width > 2 {
-                let detail: String = format!("no columns are named x and y among {found}");
+                let detail = format!("no columns are named x and y among {found}");
                 return Err(ImportError::ambiguous(detail).at(above.line));
             }
             draft.warn(format!(
@@ -190,14 +176,9 @@ impl Opening {
             ));
         }
         // Spreadsheets keep an empty margin on the left.
-        let margin: usize = table[start..]
+        let margin = table[start..]
             .iter()
-            .map(|row: &&Row| {
-                row.cells
-                    .iter()
-                    .take_while(|cell: &&String| cell.is_empty())
-                    .count()
-            })
+            .map(|row| row.cells.iter().take_while(|cell| cell.is_empty()).count())
             .min()
             .unwrap_or_default();
         Ok(Layout {

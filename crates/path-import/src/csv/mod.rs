@@ -6,7 +6,6 @@ mod number;
 mod rows;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use path_core::{MAX_COORDINATE, Vec2};
 
@@ -34,13 +33,13 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
             "this is not text in UTF-8, or in UTF-16 with a byte order mark; save it as CSV UTF-8",
         ));
     }
-    let text: String = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut draft: Draft = Draft::default();
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut draft = Draft::default();
     if let Some(layout) = layout::find(&text, &mut draft)? {
-        let mark: Mark = decimal_mark(&text, &layout, &mut draft)?;
-        let points: Vec<Vec2> = waypoints(&text, &layout, mark, &mut draft)?;
-        let stem: &std::ffi::OsStr = file.and_then(Path::file_stem).unwrap_or_default();
-        let labels: Arc<Labels> = draft.label(Labels {
+        let mark = decimal_mark(&text, &layout, &mut draft)?;
+        let points = waypoints(&text, &layout, mark, &mut draft)?;
+        let stem = file.and_then(Path::file_stem).unwrap_or_default();
+        let labels = draft.label(Labels {
             name: stem.to_string_lossy().into_owned(),
             ..Labels::default()
         })?;
@@ -50,8 +49,7 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
 }
 
 fn body<'a>(text: &'a str, layout: &'a Layout) -> impl Iterator<Item = Row> + 'a {
-    rows(text, layout.separator)
-        .filter(|row: &Row| row.line >= layout.first_line && !row.is_comment)
+    rows(text, layout.separator).filter(|row| row.line >= layout.first_line && !row.is_comment)
 }
 
 /// The first coordinate that can be read only one way decides. Failing that, another column does.
@@ -60,7 +58,7 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
     let mut unclear: Option<(usize, String)> = None;
     let mut has_whole_numbers: bool = false;
     for row in body(text, layout).take(limits::WAYPOINTS.most) {
-        for cell in layout.columns.map(|column: usize| row.cell(column)) {
+        for cell in layout.columns.map(|column| row.cell(column)) {
             if let Some(mark) = Mark::shown_by(cell) {
                 return Ok(mark);
             }
@@ -69,21 +67,17 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
                 unclear = Some((row.line, cell.to_owned()));
             }
         }
-        elsewhere = elsewhere.or_else(|| {
-            row.cells
-                .iter()
-                .find_map(|cell: &String| Mark::shown_by(cell))
-        });
+        elsewhere = elsewhere.or_else(|| row.cells.iter().find_map(|cell| Mark::shown_by(cell)));
     }
     let (Some((line, cell)), None) = (unclear, elsewhere) else {
         return Ok(elsewhere.unwrap_or(Mark::Point));
     };
-    let mark: Mark = if cell.contains(',') {
+    let mark = if cell.contains(',') {
         Mark::Comma
     } else {
         Mark::Point
     };
-    let doubt: String = format!(
+    let doubt = format!(
         "{} may have three decimals or grouped thousands",
         quote(&cell)
     );
@@ -93,7 +87,7 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
             draft.warn(format!("line {line}: {doubt}, and is read as decimals"))
         }
         (b';', _) | (_, Mark::Comma) => {
-            let detail: String = format!("{doubt}; write no grouping, or a fourth decimal");
+            let detail = format!("{doubt}; write no grouping, or a fourth decimal");
             return Err(ImportError::ambiguous(detail).at(line));
         }
         (_, Mark::Point) => {}
@@ -115,13 +109,12 @@ fn waypoints(
             continue;
         }
         check_quotes(&row, layout)?;
-        let cells: [&str; 2] = layout.columns.map(|column: usize| row.cell(column));
+        let cells = layout.columns.map(|column| row.cell(column));
         if cells == ["", ""] {
             draft.warn(format!("line {} is left out: it has no x and y", row.line));
-        } else if row.cells.iter().any(|cell: &String| is_summary(cell)) {
+        } else if row.cells.iter().any(|cell| is_summary(cell)) {
             draft.warn(format!("line {} is left out: it is a summary", row.line));
-        } else if !row.cells.iter().any(|cell: &String| is_number(cell))
-            && !cells.into_iter().all(is_value)
+        } else if !row.cells.iter().any(|cell| is_number(cell)) && !cells.into_iter().all(is_value)
         {
             note.get_or_insert(row);
         } else {
@@ -130,38 +123,34 @@ fn waypoints(
                     .cells
                     .iter()
                     .skip(layout.names.len())
-                    .any(|cell: &String| is_number(cell))
+                    .any(|cell| is_number(cell))
             {
                 draft.warn("some rows have more numbers than the header has names".to_owned());
             }
-            let row: &Row = note.as_ref().unwrap_or(&row);
-            points.push(point(row, layout, mark).map_err(|e: ImportError| e.at(row.line))?);
+            let row = note.as_ref().unwrap_or(&row);
+            points.push(point(row, layout, mark).map_err(|e| e.at(row.line))?);
             limits::WAYPOINTS.check(points.len())?;
         }
     }
     if let Some(Row { line, cells, .. }) = note {
-        let found: String = quote(&cells.join(" "));
+        let found = quote(&cells.join(" "));
         draft.warn(format!("line {line}: the table ends at {found}"));
     }
     Ok(points)
 }
 
 fn is_summary(cell: &str) -> bool {
-    let label: &str = cell.trim_end_matches(':');
+    let label = cell.trim_end_matches(':');
     SUMMARIES
         .iter()
-        .any(|summary: &&str| summary.eq_ignore_ascii_case(label))
+        .any(|summary| summary.eq_ignore_ascii_case(label))
 }
 
 /// A quote that is never closed would swallow the rows below it.
 fn check_quotes(row: &Row, layout: &Layout) -> Result<(), ImportError> {
     let is_waypoint = |line: &str| -> bool {
         let cells: Vec<&str> = line.split(char::from(layout.separator)).collect();
-        let number = |column: &usize| {
-            cells
-                .get(*column)
-                .is_some_and(|c: &&str| is_number(c.trim()))
-        };
+        let number = |column: &usize| cells.get(*column).is_some_and(|c| is_number(c.trim()));
         layout.columns.iter().all(number)
     };
     let swallows = |cell: &String| -> bool { cell.lines().skip(1).any(is_waypoint) };
@@ -172,18 +161,16 @@ fn check_quotes(row: &Row, layout: &Layout) -> Result<(), ImportError> {
 }
 
 fn point(row: &Row, layout: &Layout, mark: Mark) -> Result<Vec2, ImportError> {
-    let (found, named): (usize, usize) = (row.cells.len(), layout.names.len());
-    let is_digits =
-        |cell: &String| !cell.is_empty() && cell.bytes().all(|b: u8| b.is_ascii_digit());
+    let (found, named) = (row.cells.len(), layout.names.len());
+    let is_digits = |cell: &String| !cell.is_empty() && cell.bytes().all(|b| b.is_ascii_digit());
     // `1,5,2,5` under `x,y` may be two numbers with decimal commas.
-    let split_decimals: bool = layout.separator == b','
+    let split_decimals = layout.separator == b','
         && found > named
         && row.cells[1..].iter().any(is_digits)
         && is_number(&row.cells[found - 1]);
-    let shifted: bool = layout.separator == b' ' && found != named && {
-        let last: usize = layout.columns[0].max(layout.columns[1]);
-        found < named && last > 1
-            || found > named && row.cells.iter().all(|c: &String| is_number(c))
+    let shifted = layout.separator == b' ' && found != named && {
+        let last = layout.columns[0].max(layout.columns[1]);
+        found < named && last > 1 || found > named && row.cells.iter().all(|c| is_number(c))
     };
     if named > 0 && (split_decimals || shifted) {
         return Err(ImportError::ambiguous(format!(
@@ -198,7 +185,7 @@ fn point(row: &Row, layout: &Layout, mark: Mark) -> Result<Vec2, ImportError> {
 }
 
 fn coordinate(axis: &str, cell: &str, mark: Mark) -> Result<f32, ImportError> {
-    let fault: String = match mark.parse(cell) {
+    let fault = match mark.parse(cell) {
         Some(number) if number.abs() <= f64::from(MAX_COORDINATE) => return Ok(number as f32),
         Some(_) => format!("is past the limit of ±{MAX_COORDINATE:e}"),
         None if cell.is_empty() => {
@@ -207,6 +194,6 @@ fn coordinate(axis: &str, cell: &str, mark: Mark) -> Result<f32, ImportError> {
         None if is_number(cell) => "has another decimal mark than the numbers before it".to_owned(),
         None => "is not a finite number".to_owned(),
     };
-    let detail: String = format!("{axis} is {}, which {fault}", quote(cell));
+    let detail = format!("{axis} is {}, which {fault}", quote(cell));
     Err(ImportError::malformed(detail))
 }

@@ -26,21 +26,21 @@ impl Mark {
 
     /// The cell with a decimal point, an ASCII minus and no grouping.
     fn respell(self, cell: &str) -> Option<String> {
-        let (sign, digits): (&str, &str) = match cell.strip_prefix(['-', '−', '–']) {
+        let (sign, digits) = match cell.strip_prefix(['-', '−', '–']) {
             Some(digits) => ("-", digits),
             None => ("", cell.strip_prefix('+').unwrap_or(cell)),
         };
-        let mark: char = if self == Self::Point { '.' } else { ',' };
-        let (whole, decimals): (&str, Option<&str>) = match digits.split_once(mark) {
+        let mark = if self == Self::Point { '.' } else { ',' };
+        let (whole, decimals) = match digits.split_once(mark) {
             Some((_, "")) if self == Self::Comma => return None,
             Some((whole, decimals)) => (whole, Some(decimals)),
             None => (digits, None),
         };
-        let mut number: String = sign.to_owned();
+        let mut number = sign.to_owned();
         if let Some((first, rest)) = whole.split_once(GROUPING) {
             let is_group =
-                |group: &str| group.len() == 3 && group.bytes().all(|b: u8| b.is_ascii_digit());
-            let leads: bool = (1..=3).contains(&first.len()) && !first.starts_with('0');
+                |group: &str| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit());
+            let leads = (1..=3).contains(&first.len()) && !first.starts_with('0');
             if !leads || !rest.split(GROUPING).all(is_group) {
                 return None;
             }

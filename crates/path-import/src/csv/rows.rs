@@ -1,6 +1,6 @@
 //! Splits text into rows of cells.
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::ReaderBuilder;
 
 use super::number::is_number;
 
@@ -30,7 +30,7 @@ impl Row {
         while cells.last()?.is_empty() {
             cells.pop();
         }
-        let is_comment: bool = is_comment(&cells[0]);
+        let is_comment = is_comment(&cells[0]);
         if is_comment {
             cells[0] = clean(cells[0].trim_start_matches(['#', '%', '/']));
         }
@@ -44,13 +44,13 @@ impl Row {
 
 /// A spreadsheet's error values, such as `#N/A` and `#REF!`, are bad cells and not comments.
 fn is_comment(cell: &str) -> bool {
-    let is_error: bool = cell == "#N/A"
+    let is_error = cell == "#N/A"
         || (cell.ends_with(['!', '?']) && !cell.contains(|c: char| c.is_lowercase() || c == ' '));
     (cell.starts_with(['#', '%']) || cell.starts_with("//")) && !is_error
 }
 
 fn clean(cell: &str) -> String {
-    let cell: &str = match cell.split_once('#') {
+    let cell = match cell.split_once('#') {
         Some((number, _remark)) if is_number(number.trim()) => number,
         _ => cell,
     };
@@ -61,23 +61,21 @@ fn clean(cell: &str) -> String {
 pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Row> + '_> {
     if separator == b' ' {
         let lines = text.lines().zip(1..);
-        return Box::new(
-            lines.filter_map(|(text, line): (&str, usize)| Row::new(line, split_words(text))),
-        );
+        return Box::new(lines.filter_map(|(text, line)| Row::new(line, split_words(text))));
     }
-    let reader: csv::Reader<&[u8]> = ReaderBuilder::new()
+    let reader = ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
     // A flexible reader of valid text in memory has no way to fail.
     let records = reader.into_records().flatten();
-    Box::new(records.filter_map(|record: StringRecord| {
+    Box::new(records.filter_map(|record| {
         // A record's position lies before the empty lines above it.
-        let position: &csv::Position = record.position()?;
-        let rest: &str = text.get(position.byte() as usize..)?;
-        let empty: usize = rest.len() - rest.trim_start_matches('\n').len();
-        let line: usize = position.line() as usize + empty;
+        let position = record.position()?;
+        let rest = text.get(position.byte() as usize..)?;
+        let empty = rest.len() - rest.trim_start_matches('\n').len();
+        let line = position.line() as usize + empty;
         Row::new(line, record.iter().take(COLUMNS).map(clean).collect())
     }))
 }
@@ -94,5 +92,5 @@ fn split_words(line: &str) -> Vec<String> {
         }
         quoted ^= word.matches('"').count() % 2 == 1;
     }
-    cells.iter().map(|cell: &String| clean(cell)).collect()
+    cells.iter().map(|cell| clean(cell)).collect()
 }

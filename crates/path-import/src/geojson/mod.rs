@@ -33,21 +33,21 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
         match json::parse(text, "GeoJSON")? {
             GeoJson::FeatureCollection(all) => (all.features, all.foreign_members),
             GeoJson::Feature(mut feature) => {
-                let members: Option<JsonObject> = feature.foreign_members.take();
+                let members = feature.foreign_members.take();
                 (vec![feature], members)
             }
             GeoJson::Geometry(mut geometry) => {
-                let members: Option<JsonObject> = geometry.foreign_members.take();
+                let members = geometry.foreign_members.take();
                 (vec![geometry.into()], members)
             }
         };
     let members: Value = members.unwrap_or_default().into();
-    let mut draft: Draft = Draft::default();
-    let lines: Vec<Line<'_>> = lines(&features, &mut draft);
+    let mut draft = Draft::default();
+    let lines = lines(&features, &mut draft);
     // Files from before RFC 7946, and from GIS programs, may name another coordinate system.
-    let foreign: Option<String> = members["crs"]["properties"]["name"]
+    let foreign = members["crs"]["properties"]["name"]
         .as_str()
-        .filter(|system: &&str| !system.ends_with("CRS84") && !system.ends_with(":4326"))
+        .filter(|system| !system.ends_with("CRS84") && !system.ends_with(":4326"))
         .map(quote);
     for (index, positions) in &lines {
         check_degrees(*index, positions, foreign.as_deref())?;
@@ -57,36 +57,32 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
             "the file is in {system}, and is read as longitude and latitude on WGS84"
         ));
     }
-    let projection: Projection =
-        Projection::around(lines.iter().flat_map(|line: &Line<'_>| line.1).map(place));
+    let projection = Projection::around(lines.iter().flat_map(|line| line.1).map(place));
 
     let layer: Arc<str> = members["name"].as_str().unwrap_or_default().into();
-    for parts in lines.chunk_by(|a: &Line<'_>, b: &Line<'_>| a.0 == b.0) {
-        let labels: Arc<Labels> = draft.label(labels(&features[parts[0].0], &layer)?)?;
+    for parts in lines.chunk_by(|a, b| a.0 == b.0) {
+        let labels = draft.label(labels(&features[parts[0].0], &layer)?)?;
         for (_, positions) in parts {
-            let project = |position: &Position| projection.project(place(position)).as_vec2();
+            let project = |position| projection.project(place(position)).as_vec2();
             let points: Vec<Vec2> = positions.iter().map(project).collect();
-            if points
-                .iter()
-                .any(|point: &Vec2| point.length() > TRUE_REACH)
-            {
+            if points.iter().any(|point| point.length() > TRUE_REACH) {
                 draft.warn(
                     "the map reaches over 200 km from its centre, where lengths are stretched"
                         .to_owned(),
                 );
             }
-            let closed: bool = points.len() > 2 && points.first() == points.last();
+            let closed = points.len() > 2 && points.first() == points.last();
             draft.add(&labels, points, closed)?;
         }
     }
-    let mut level: Level = draft.finish("a LineString, MultiLineString or Polygon")?;
+    let mut level = draft.finish("a LineString, MultiLineString or Polygon")?;
     level.origin = Some(projection.centre.into());
     Ok(level)
 }
 
 /// Beside lines, polygons are buildings and parks. On their own, they are what was drawn.
 fn lines<'a>(features: &'a [Feature], draft: &mut Draft) -> Vec<Line<'a>> {
-    let mut shapes: Shapes<'a> = Shapes::default();
+    let mut shapes = Shapes::default();
     for (index, feature) in features.iter().enumerate() {
         if let Some(geometry) = &feature.geometry {
             shapes.gather(index, geometry);
@@ -136,7 +132,7 @@ fn check_degrees(
     let Some(bad) = positions.iter().find(is_bad) else {
         return Ok(());
     };
-    let advice: String = match system {
+    let advice = match system {
         Some(system) => format!("; the file is in {system}, so export it in WGS84 (EPSG:4326)"),
         None => String::new(),
     };
@@ -152,7 +148,7 @@ fn place(position: &Position) -> DVec2 {
 }
 
 fn labels(feature: &Feature, layer: &Arc<str>) -> Result<Labels, ImportError> {
-    let mut properties: Properties = Properties::new();
+    let mut properties = Properties::new();
     for (name, value) in feature.properties.iter().flatten() {
         // Exports from Python write a missing value as "None".
         if value != "None" {
@@ -160,7 +156,7 @@ fn labels(feature: &Feature, layer: &Arc<str>) -> Result<Labels, ImportError> {
         }
     }
     let first_of = |names: &[&str]| -> String {
-        let found: Option<&Property> = names.iter().find_map(|name: &&str| properties.get(*name));
+        let found = names.iter().find_map(|name| properties.get(*name));
         found.map(Property::to_string).unwrap_or_default()
     };
     Ok(Labels {

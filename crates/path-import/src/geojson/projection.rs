@@ -19,16 +19,16 @@ pub(super) struct Projection {
 impl Projection {
     /// Centres on the middle of the places' bounds, which may span the 180th meridian.
     pub(super) fn around(mut places: impl Iterator<Item = DVec2>) -> Self {
-        let first: DVec2 = places.next().unwrap_or_default();
-        let (mut low, mut high): (DVec2, DVec2) = (first, first);
+        let first = places.next().unwrap_or_default();
+        let (mut low, mut high) = (first, first);
         for mut place in places {
             place.x -= ((place.x - first.x) / 360.0).round() * 360.0;
             (low, high) = (low.min(place), high.max(place));
         }
-        let mut centre: DVec2 = (low + high) / 2.0;
+        let mut centre = (low + high) / 2.0;
         centre.x -= (centre.x / 360.0).round() * 360.0;
-        let up: DVec3 = normal(centre);
-        let east: DVec3 = DVec2::from_angle(centre.x.to_radians()).perp().extend(0.0);
+        let up = normal(centre);
+        let east = DVec2::from_angle(centre.x.to_radians()).perp().extend(0.0);
         Self {
             centre,
             origin: surface(up),
@@ -39,25 +39,25 @@ impl Projection {
     }
 
     pub(super) fn project(&self, place: DVec2) -> DVec2 {
-        let normal: DVec3 = normal(place);
-        let chord: DVec3 = surface(normal) - self.origin;
-        let bearing: DVec2 = DVec2::new(chord.dot(self.east), chord.dot(self.north));
+        let normal = normal(place);
+        let chord = surface(normal) - self.origin;
+        let bearing = DVec2::new(chord.dot(self.east), chord.dot(self.north));
         // The arc over a chord is longer than the chord by half its angle over the sine of that.
-        let half: f64 = normal.cross(self.up).length().atan2(normal.dot(self.up)) / 2.0;
-        let stretch: f64 = if half > 0.0 { half / half.sin() } else { 1.0 };
+        let half = normal.cross(self.up).length().atan2(normal.dot(self.up)) / 2.0;
+        let stretch = if half > 0.0 { half / half.sin() } else { 1.0 };
         bearing.normalize_or_zero() * chord.length() * stretch
     }
 }
 
 /// Straight up at a place, in axes fixed to the Earth.
 fn normal(place: DVec2) -> DVec3 {
-    let (sin, cos): (f64, f64) = place.y.to_radians().sin_cos();
+    let (sin, cos) = place.y.to_radians().sin_cos();
     (DVec2::from_angle(place.x.to_radians()) * cos).extend(sin)
 }
 
 /// The point of the ellipsoid that has this normal.
 fn surface(normal: DVec3) -> DVec3 {
-    let eccentricity_squared: f64 = FLATTENING * (2.0 - FLATTENING);
-    let radius: f64 = RADIUS / (1.0 - eccentricity_squared * normal.z * normal.z).sqrt();
+    let eccentricity_squared = FLATTENING * (2.0 - FLATTENING);
+    let radius = RADIUS / (1.0 - eccentricity_squared * normal.z * normal.z).sqrt();
     normal * DVec3::new(1.0, 1.0, 1.0 - eccentricity_squared) * radius
 }

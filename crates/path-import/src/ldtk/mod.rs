@@ -72,7 +72,7 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
-    let root: Area<'_> = json::parse(text, "LDtk project")?;
+    let root = json::parse(text, "LDtk project")?;
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
         files: LinkedFiles::new(file, text),
@@ -89,7 +89,7 @@ impl Reader<'_> {
     /// `placed` tells whether the world's layout gives this area a position.
     fn area(&mut self, area: &Area<'_>, placed: bool) -> Result<(), ImportError> {
         self.layers.push(area.identifier.as_str().into());
-        let origin: DVec2 = if placed {
+        let origin = if placed {
             DVec2::new(area.world_x, area.world_y)
         } else {
             DVec2::ZERO
@@ -99,7 +99,7 @@ impl Reader<'_> {
             (None, Some(name)) => self.level_file(name, origin)?,
             (None, None) => {}
         }
-        let places: bool = matches!(area.world_layout.as_deref(), Some("Free" | "GridVania"));
+        let places = matches!(area.world_layout.as_deref(), Some("Free" | "GridVania"));
         for inner in area.levels.iter().chain(&area.worlds) {
             self.area(inner, places)?;
         }
@@ -115,8 +115,8 @@ impl Reader<'_> {
                         .layer_instances
                         .ok_or_else(|| ImportError::malformed("the level has no layerInstances"))
                 })
-                .and_then(|layers: Vec<Layer<'_>>| self.level(&layers, origin))
-                .map_err(|error: ImportError| error.in_file(&file)),
+                .and_then(|layers| self.level(&layers, origin))
+                .map_err(|error| error.in_file(&file)),
             LinkedFile::Missing(reason) => Err(ImportError::malformed(format!(
                 "the level file {} is missing: {reason}",
                 quote(name)
@@ -126,7 +126,7 @@ impl Reader<'_> {
 
     fn level(&mut self, layers: &[Layer<'_>], origin: DVec2) -> Result<(), ImportError> {
         for layer in layers {
-            let offset: DVec2 = DVec2::new(
+            let offset = DVec2::new(
                 layer.total_offset_x.unwrap_or(layer.offset_x),
                 layer.total_offset_y.unwrap_or(layer.offset_y),
             );
@@ -157,7 +157,7 @@ impl Reader<'_> {
         if routes.is_empty() {
             return Ok(());
         }
-        let mut properties: Properties = Properties::new();
+        let mut properties = Properties::new();
         for field in entity.fields.iter().filter(|field| !field.is_route()) {
             json::set_property(&mut properties, &field.name, &field.value(&entity.class)?)?;
         }

@@ -5,9 +5,7 @@ mod tags;
 use std::collections::HashMap;
 
 use path_core::internal::{MAX_PIECES, count_pieces};
-use path_core::{
-    EdgeId, GraphBuilder, GraphError, PathError, PathGraph, PathId, PathSet, Road, Vec2,
-};
+use path_core::{EdgeId, GraphBuilder, PathError, PathGraph, PathSet, Road, Vec2};
 
 use crate::draft::bad_path;
 use crate::error::quote;
@@ -58,33 +56,33 @@ impl<'a> RoadNetwork<'a> {
         tolerance: f32,
         paths: &mut PathSet,
     ) -> Result<Self, ImportError> {
-        let mut warnings: Warnings = Warnings::default();
+        let mut warnings = Warnings::default();
         let lines: Vec<Line<'a>> = roads
             .into_iter()
-            .filter_map(|road: &'a LevelPath| Line::new(road, &mut warnings))
+            .filter_map(|road| Line::new(road, &mut warnings))
             .collect();
         if lines.is_empty() {
             return Err(warnings.no_paths("at least one road with a length"));
         }
         check_size(&lines)?;
         let mut visits: HashMap<Place, usize> = HashMap::new();
-        for point in lines.iter().flat_map(|line: &Line<'_>| &line.points) {
+        for point in lines.iter().flat_map(|line| &line.points) {
             *visits.entry(place(*point)).or_default() += 1;
         }
 
-        let mut grown: PathSet = paths.clone();
-        let mut builder: GraphBuilder = GraphBuilder::new().with_tolerance(tolerance);
+        let mut grown = paths.clone();
+        let mut builder = GraphBuilder::new().with_tolerance(tolerance);
         let mut sources: Vec<&'a LevelPath> = Vec::new();
         for line in &lines {
             for stretch in line.stretches(&visits) {
-                let id: PathId = grown
+                let id = grown
                     .add(stretch.iter().copied())
-                    .map_err(|error: PathError| bad_path(&line.source.labels, error))?;
-                let bare: Road = Road::new(id);
-                let road: Road = line
+                    .map_err(|error| bad_path(&line.source.labels, error))?;
+                let bare = Road::new(id);
+                let road = line
                     .speed_limit
-                    .map_or(bare, |limit: f32| bare.with_speed_limit(limit));
-                let last: EdgeId = if line.is_two_way {
+                    .map_or(bare, |limit| bare.with_speed_limit(limit));
+                let last = if line.is_two_way {
                     builder.add_two_way(road)[1]
                 } else {
                     builder.add(road)
@@ -92,9 +90,9 @@ impl<'a> RoadNetwork<'a> {
                 sources.resize(last.index() + 1, line.source);
             }
         }
-        let graph: PathGraph = builder
+        let graph = builder
             .build(&grown)
-            .map_err(|error: GraphError| ImportError::new(ErrorKind::BadNetwork { error }))?;
+            .map_err(|error| ImportError::new(ErrorKind::BadNetwork { error }))?;
         *paths = grown;
         Ok(Self {
             graph,
@@ -164,7 +162,7 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn new(source: &'a LevelPath, warnings: &mut Warnings) -> Option<Self> {
-        let mut points: Vec<Vec2> = source.points().to_vec();
+        let mut points = source.points().to_vec();
         if source.is_closed() {
             points.push(points[0]);
         }
@@ -176,7 +174,7 @@ impl<'a> Line<'a> {
             ));
             return None;
         }
-        let direction: Direction = tags::direction(source, warnings);
+        let direction = tags::direction(source, warnings);
         if direction == Direction::Reversed {
             points.reverse();
         }

@@ -23,7 +23,7 @@ pub(super) enum Direction {
 
 /// A property in lower case, or empty. Some exports keep the tags in an object called `tags`.
 fn tag(road: &LevelPath, name: &str) -> String {
-    let value: Option<&Property> = road
+    let value = road
         .property(name)
         .or_else(|| road.property(&format!("tags.{name}")));
     value
@@ -34,7 +34,7 @@ fn tag(road: &LevelPath, name: &str) -> String {
 }
 
 fn not_understood(road: &LevelPath, name: &str, warnings: &mut Warnings) {
-    let value: String = quote(&tag(road, name));
+    let value = quote(&tag(road, name));
     warnings.add(format!("{name} {value} is not understood, and is ignored"));
 }
 
@@ -47,7 +47,7 @@ pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction 
         "" => {}
         _ => not_understood(road, "oneway", warnings),
     }
-    let is_implied: bool = matches!(tag(road, "junction").as_str(), "roundabout" | "circular")
+    let is_implied = matches!(tag(road, "junction").as_str(), "roundabout" | "circular")
         || road.class() == Some("motorway");
     if is_implied || !road.labels.is_geographic {
         Direction::AsDrawn
@@ -58,13 +58,13 @@ pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction 
 
 /// In the level's units a second. Of several values, such as `50;30`, the lowest holds.
 pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f32> {
-    let is_geographic: bool = road.labels.is_geographic;
-    let name: &str = if is_geographic {
+    let is_geographic = road.labels.is_geographic;
+    let name = if is_geographic {
         "maxspeed"
     } else {
         "speed_limit"
     };
-    let text: String = tag(road, name);
+    let text = tag(road, name);
     if matches!(text.as_str(), "" | "0" | "none") {
         return None;
     }
@@ -77,10 +77,10 @@ pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f
     } else {
         Vec::from_iter(text.parse().ok())
     };
-    let lowest: Option<f32> = speeds
+    let lowest = speeds
         .into_iter()
-        .map(|speed: f64| speed as f32)
-        .filter(|speed: &f32| speed.is_finite() && *speed > 0.0)
+        .map(|speed| speed as f32)
+        .filter(|speed| speed.is_finite() && *speed > 0.0)
         .reduce(f32::min);
     if lowest.is_none() {
         not_understood(road, name, warnings);
@@ -89,8 +89,8 @@ pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f
 }
 
 fn metres_a_second(text: &str) -> Option<f64> {
-    let text: &str = text.trim_matches([' ', '[', ']', '"', '\'']);
-    UNITS.into_iter().find_map(|(unit, metres): (&str, f64)| {
+    let text = text.trim_matches([' ', '[', ']', '"', '\'']);
+    UNITS.into_iter().find_map(|(unit, metres)| {
         let number: f64 = text.strip_suffix(unit)?.trim().parse().ok()?;
         Some(number * metres / 3600.0)
     })

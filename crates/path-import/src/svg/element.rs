@@ -1,6 +1,6 @@
 //! An element's kind, attributes and name, with SVG's namespaces told apart.
 
-use roxmltree::{Attribute, Node};
+use roxmltree::Node;
 
 const SVG: &str = "http://www.w3.org/2000/svg";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
@@ -16,8 +16,8 @@ pub(super) fn kind<'a>(node: Node<'a, 'a>) -> &'a str {
 /// An attribute of SVG's own. [`Node::attribute`] would also take `serif:id` for `id`.
 pub(super) fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     node.attributes()
-        .find(|found: &Attribute<'_, '_>| found.name() == name && found.namespace().is_none())
-        .map(|found: Attribute<'a, '_>| found.value())
+        .find(|found| found.name() == name && found.namespace().is_none())
+        .map(|found| found.value())
 }
 
 /// The name shown in Inkscape, Illustrator or Affinity, or else the title.
@@ -27,7 +27,7 @@ pub(super) fn name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
         .or(node.attribute(("http://www.serif.com/", "id")))
         .or_else(|| {
             node.first_element_child()
-                .filter(|child: &Node<'_, '_>| kind(*child) == "title")?
+                .filter(|child| kind(*child) == "title")?
                 .text()
         })
         .map(str::trim)

@@ -8,9 +8,9 @@ mod style;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use kurbo::{Affine, BezPath, PathEl, Point};
+use kurbo::{Affine, PathEl, Point};
 use path_core::{Curve, Vec2};
-use roxmltree::{Attribute, Document, Node};
+use roxmltree::Node;
 
 use crate::draft::{Draft, bad_path};
 use crate::error::quote;
@@ -18,7 +18,7 @@ use crate::level::{Labels, Properties};
 use crate::{ImportError, Level, Property, limits, xml};
 use element::{attribute, kind, name};
 use space::Space;
-use style::{Style, Styles};
+use style::Styles;
 
 const XLINK: &str = "http://www.w3.org/1999/xlink";
 
@@ -72,12 +72,12 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
-    let document: Document<'_> = xml::parse(text, "svg")?;
-    let root: Node<'_, '_> = document.root_element();
-    let space: Space = Space::around(root)?;
-    let picture: Space = space.inside(root, None)?;
-    let [width, _, _, height, ..]: [f64; 6] = picture.to_pixels.as_coeffs();
-    let side: f64 = (width * picture.viewport.x).max(height * picture.viewport.y);
+    let document = xml::parse(text, "svg")?;
+    let root = document.root_element();
+    let space = Space::around(root)?;
+    let picture = space.inside(root, None)?;
+    let [width, _, _, height, ..] = picture.to_pixels.as_coeffs();
+    let side = (width * picture.viewport.x).max(height * picture.viewport.y);
     let mut reader: Reader<'_> = Reader {
         draft: Draft::default(),
         subpaths: Vec::new(),
@@ -86,7 +86,7 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
         ids: document
             .descendants()
             .rev()
-            .filter_map(|node: Node<'_, '_>| Some((attribute(node, "id")?, node)))
+            .filter_map(|node| Some((attribute(node, "id")?, node)))
             .collect(),
         tolerance: if side > 0.0 {
             (side * 1e-5).clamp(1e-5, 0.01) as f32
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
     fn element(&mut self, node: Node<'a, 'a>, space: Space) -> Result<(), ImportError> {
         self.count(node)
             .and_then(|()| self.draw(node, space))
-            .map_err(|error: ImportError| match error.line() {
+            .map_err(|error| match error.line() {
                 Some(_) => error,
                 None => error.at(xml::line_of(node)),
             })
@@ -122,7 +122,7 @@ impl<'a> Reader<'a> {
         self.bytes += node.children().count() + name(node).map_or(0, str::len);
         self.bytes += node
             .attributes()
-            .map(|attribute: Attribute<'_, '_>| 1 + attribute.value().len())
+            .map(|attribute| 1 + attribute.value().len())
             .sum::<usize>();
         limits::ELEMENTS.check(self.nodes)?;
         limits::BYTES.check(self.bytes)?;
@@ -130,17 +130,17 @@ impl<'a> Reader<'a> {
     }
 
     fn draw(&mut self, node: Node<'a, 'a>, space: Space) -> Result<(), ImportError> {
-        let user: Option<Node<'a, 'a>> = self
+        let user = self
             .ancestors
             .last()
             .copied()
-            .filter(|above: &Node<'_, '_>| kind(*above) == "use");
-        let is_shape: bool = SHAPES.contains(&kind(node));
-        let is_viewport: bool = kind(node) == "svg" || (kind(node) == "symbol" && user.is_some());
+            .filter(|above| kind(*above) == "use");
+        let is_shape = SHAPES.contains(&kind(node));
+        let is_viewport = kind(node) == "svg" || (kind(node) == "symbol" && user.is_some());
         if !(is_shape || is_viewport || matches!(kind(node), "g" | "a" | "switch" | "use")) {
             return Ok(());
         }
-        let style: Style<'a> = self.styles.get(node)?;
+        let style = self.styles.get(node)?;
         let title = || -> String {
             name(node)
                 .or(attribute(node, "id"))
@@ -151,24 +151,21 @@ impl<'a> Reader<'a> {
                 .warn(format!("{} is hidden, so it is left out", title()));
             return Ok(());
         }
-        if style.transform.is_some()
-            && style
-                .transform_box
-                .is_some_and(|value: &str| value != "view-box")
+        if style.transform.is_some() && style.transform_box.is_some_and(|value| value != "view-box")
         {
             self.draft.warn(format!(
                 "{} may be misplaced: transform-box is not read",
                 title()
             ));
         }
-        let mut space: Space = space.transformed(node, &style)?;
+        let mut space = space.transformed(node, &style)?;
         if is_shape {
             return self.shape(node, space);
         }
         if is_viewport {
             space = space.inside(node, user)?;
         }
-        let depth: usize = self.layers.len();
+        let depth = self.layers.len();
         if !self.ancestors.is_empty() {
             self.layers.extend(
                 [attribute(node, "id"), name(node)]
@@ -190,17 +187,17 @@ impl<'a> Reader<'a> {
             "use" => self.copy(node, space),
             "switch" => children
                 .find(is_choice)
-                .map_or(Ok(()), |child: Node<'a, 'a>| self.element(child, space)),
-            _ => children.try_for_each(|child: Node<'a, 'a>| self.element(child, space)),
+                .map_or(Ok(()), |child| self.element(child, space)),
+            _ => children.try_for_each(|child| self.element(child, space)),
         }
     }
 
     fn copy(&mut self, node: Node<'a, 'a>, space: Space) -> Result<(), ImportError> {
-        let link: &str = attribute(node, "href")
+        let link = attribute(node, "href")
             .or(node.attribute((XLINK, "href")))
             .unwrap_or_default()
             .trim();
-        let Some(&target) = link.strip_prefix('#').and_then(|id: &str| self.ids.get(id)) else {
+        let Some(&target) = link.strip_prefix('#').and_then(|id| self.ids.get(id)) else {
             self.draft.warn(format!(
                 "a <use> is left out: {} is not in this file",
                 quote(link)
@@ -232,10 +229,10 @@ impl<'a> Reader<'a> {
             properties: properties(node),
             is_geographic: false,
         })?;
-        let outline: BezPath = space.to_pixels * outline::outline(node, space)?;
+        let outline = space.to_pixels * outline::outline(node, space)?;
         let subpaths = outline
             .elements()
-            .chunk_by(|_: &PathEl, next: &PathEl| !matches!(next, PathEl::MoveTo(_)));
+            .chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
         for subpath in subpaths {
             let curve = curve(subpath, self.tolerance);
             let waypoints = (curve.waypoint_count()).map_err(|error| bad_path(&labels, error))?;
@@ -259,7 +256,7 @@ impl<'a> Reader<'a> {
 fn is_choice(node: &Node<'_, '_>) -> bool {
     let is_english = |list: &str| {
         list.split(',')
-            .any(|language: &str| language.trim().starts_with("en"))
+            .any(|language| language.trim().starts_with("en"))
     };
     !matches!(
         kind(*node),
@@ -271,11 +268,11 @@ fn is_choice(node: &Node<'_, '_>) -> bool {
 /// The shape's plain attributes. `data-speed` becomes `speed`.
 fn properties(node: Node<'_, '_>) -> Properties {
     node.attributes()
-        .filter(|attribute: &Attribute<'_, '_>| {
+        .filter(|attribute| {
             attribute.namespace().is_none() && !NOT_PROPERTIES.contains(&attribute.name())
         })
-        .map(|attribute: Attribute<'_, '_>| {
-            let name: &str = attribute
+        .map(|attribute| {
+            let name = attribute
                 .name()
                 .strip_prefix("data-")
                 .unwrap_or(attribute.name());
@@ -289,7 +286,7 @@ fn properties(node: Node<'_, '_>) -> Properties {
 
 fn curve(subpath: &[PathEl], tolerance: f32) -> Curve {
     let at = |point: Point| -> Vec2 { Vec2::new(point.x as f32, point.y as f32) };
-    let start: Curve = Curve::new(Vec2::ZERO, tolerance);
+    let start = Curve::new(Vec2::ZERO, tolerance);
     let draw = |curve: Curve, element: &PathEl| match *element {
         PathEl::MoveTo(point) => Curve::new(at(point), tolerance),
         PathEl::LineTo(end) => curve.line_to(at(end)),

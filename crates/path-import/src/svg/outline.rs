@@ -13,7 +13,7 @@ use crate::{ImportError, limits};
 const ARC_ERROR: f64 = 1e-7;
 
 pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, ImportError> {
-    let mut path: BezPath = BezPath::new();
+    let mut path = BezPath::new();
     match node.tag_name().name() {
         "path" => return path_data(attribute(node, "d").unwrap_or_default()),
         "line" => {
@@ -21,16 +21,15 @@ pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, Impor
             path.line_to(space.point(node, ["x2", "y2"])?.to_point());
         }
         name => {
-            let text: &str = attribute(node, "points").unwrap_or_default().trim();
-            let numbers: Vec<f64> = NumberListParser::from(text)
+            let text = attribute(node, "points").unwrap_or_default().trim();
+            let numbers = NumberListParser::from(text)
                 .collect::<Result<Vec<f64>, _>>()
                 .ok()
-                .filter(|numbers: &Vec<f64>| numbers.len().is_multiple_of(2))
+                .filter(|numbers| numbers.len().is_multiple_of(2))
                 .ok_or_else(|| bad_attribute(node, "points", text, "a list of x, y pairs"))?;
             if let [first, rest @ ..] = numbers.as_chunks::<2>().0 {
                 path.move_to((first[0], first[1]));
-                rest.iter()
-                    .for_each(|[x, y]: &[f64; 2]| path.line_to((*x, *y)));
+                rest.iter().for_each(|[x, y]| path.line_to((*x, *y)));
                 if name == "polygon" {
                     path.close_path();
                 }
@@ -41,7 +40,7 @@ pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, Impor
 }
 
 fn path_data(text: &str) -> Result<BezPath, ImportError> {
-    let mut pen: Pen = Pen::default();
+    let mut pen = Pen::default();
     if text.trim() == "none" {
         return Ok(pen.path);
     }
@@ -49,7 +48,7 @@ fn path_data(text: &str) -> Result<BezPath, ImportError> {
         let bad = |cause: &dyn std::fmt::Display| -> ImportError {
             ImportError::malformed(format!("bad path data in segment {number}: {cause}"))
         };
-        pen.draw(segment.map_err(|error: svgtypes::Error| bad(&error))?)
+        pen.draw(segment.map_err(|error| bad(&error))?)
             .ok_or_else(|| bad(&"the arc's numbers are too large"))?;
         limits::WAYPOINTS.check(pen.path.elements().len())?;
     }
@@ -70,11 +69,11 @@ struct Pen {
 
 impl Pen {
     fn draw(&mut self, segment: PathSegment) -> Option<()> {
-        let at: Point = self.at;
-        let base: Point = if segment.is_abs() { Point::ZERO } else { at };
-        let point = |x: f64, y: f64| -> Point { base + Vec2::new(x, y) };
+        let at = self.at;
+        let base = if segment.is_abs() { Point::ZERO } else { at };
+        let point = |x, y| -> Point { base + Vec2::new(x, y) };
         let mirror = |control: Option<Point>| -> Point { at + (at - control.unwrap_or(at)) };
-        let smooth: [Point; 2] = [self.cubic.take(), self.quadratic.take()].map(mirror);
+        let smooth = [self.cubic.take(), self.quadratic.take()].map(mirror);
         match segment {
             PathSegment::MoveTo { x, y, .. } => {
                 (self.start, self.at) = (point(x, y), point(x, y));
@@ -139,20 +138,17 @@ impl Pen {
     }
 
     fn arc(&mut self, arc: SvgArc) -> Option<()> {
-        let chord: f64 = arc.from.distance(arc.to);
+        let chord = arc.from.distance(arc.to);
         if !(chord + arc.radii.length() < 1e30 && arc.x_rotation.is_finite()) {
             return None;
         }
         match (chord > 1e-30).then(|| Arc::from_svg_arc(&arc)).flatten() {
             Some(ellipse) => {
-                let tolerance: f64 = ellipse.radii.x.max(ellipse.radii.y) * ARC_ERROR;
+                let tolerance = ellipse.radii.x.max(ellipse.radii.y) * ARC_ERROR;
                 let mut cubics: Vec<[Point; 3]> = Vec::new();
-                ellipse.to_cubic_beziers(tolerance, |a: Point, b: Point, end: Point| {
-                    cubics.push([a, b, end])
-                });
+                ellipse.to_cubic_beziers(tolerance, |a, b, end| cubics.push([a, b, end]));
                 // The end must be exact, for the path to close and to meet others.
-                let [first, second, _]: [Point; 3] =
-                    cubics.pop().unwrap_or([arc.from, arc.to, arc.to]);
+                let [first, second, _] = cubics.pop().unwrap_or([arc.from, arc.to, arc.to]);
                 for [first, second, end] in cubics {
                     self.path.curve_to(first, second, end);
                 }

@@ -46,7 +46,7 @@ impl Space {
         node: Node<'_, '_>,
         style: &Style<'_>,
     ) -> Result<Self, ImportError> {
-        let Some(text) = style.transform.filter(|text: &&str| *text != "none") else {
+        let Some(text) = style.transform.filter(|text| *text != "none") else {
             return Ok(self);
         };
         // CSS writes the units that the attribute leaves out.
@@ -80,31 +80,30 @@ impl Space {
         node: Node<'_, '_>,
         user: Option<Node<'_, '_>>,
     ) -> Result<Self, ImportError> {
-        let side = |name: &str, whole: f64| -> Result<Option<f64>, ImportError> {
-            let owner: Option<Node<'_, '_>> =
-                user.filter(|user: &Node<'_, '_>| attribute(*user, name).is_some());
+        let side = |name, whole| -> Result<Option<f64>, ImportError> {
+            let owner = user.filter(|user| attribute(*user, name).is_some());
             length(owner.unwrap_or(node), name, whole)
         };
-        let is_root: bool = node.parent_element().is_none();
-        let whole: Vec2 = self.viewport;
-        let view: Option<ViewBox> = view_box(node)?;
-        let size: Vec2 = match (side("width", whole.x)?, side("height", whole.y)?) {
+        let is_root = node.parent_element().is_none();
+        let whole = self.viewport;
+        let view = view_box(node)?;
+        let size = match (side("width", whole.x)?, side("height", whole.y)?) {
             // A picture with one side given keeps the shape of its viewBox.
             (Some(x), None) if is_root && view.is_some() => whole * (x / whole.x),
             (None, Some(y)) if is_root && view.is_some() => whole * (y / whole.y),
             (x, y) => Vec2::new(x.unwrap_or(whole.x), y.unwrap_or(whole.y)),
         };
-        let corner: Vec2 = if is_root {
+        let corner = if is_root {
             Vec2::ZERO
         } else {
             self.point(node, ["x", "y"])?
         };
-        let mut space: Self = self.then(Affine::translate(corner));
+        let mut space = self.then(Affine::translate(corner));
         space.viewport = size;
         // Sheets of icons have a size of 0, which would squash all they hold to a point.
         if let Some(view) = view.filter(|_| size.x > 0.0 && size.y > 0.0) {
             let aspect: Option<AspectRatio> =
-                attribute(node, "preserveAspectRatio").and_then(|text: &str| text.parse().ok());
+                attribute(node, "preserveAspectRatio").and_then(|text| text.parse().ok());
             space = space.then(fit(view, size, aspect.unwrap_or_default()));
             space.viewport = Vec2::new(view.w, view.h);
         }
@@ -113,9 +112,9 @@ impl Space {
 }
 
 fn view_box(node: Node<'_, '_>) -> Result<Option<ViewBox>, ImportError> {
-    let wanted: &str = "x, y and a width and height above 0";
+    let wanted = "x, y and a width and height above 0";
     attribute(node, "viewBox")
-        .map(|text: &str| {
+        .map(|text| {
             text.parse()
                 .map_err(|_| bad_attribute(node, "viewBox", text, wanted))
         })
@@ -149,13 +148,13 @@ fn pixels(length: Length, whole: f64) -> f64 {
 
 /// Maps a `viewBox` into a viewport of this size.
 fn fit(view: ViewBox, size: Vec2, aspect: AspectRatio) -> Affine {
-    let (x, y): (f64, f64) = (size.x / view.w, size.y / view.h);
-    let scale: Vec2 = match aspect.align {
+    let (x, y) = (size.x / view.w, size.y / view.h);
+    let scale = match aspect.align {
         Align::None => Vec2::new(x, y),
         _ if aspect.slice => Vec2::splat(x.max(y)),
         _ => Vec2::splat(x.min(y)),
     };
-    let (across, down): (f64, f64) = match aspect.align {
+    let (across, down) = match aspect.align {
         Align::None | Align::XMinYMin => (0.0, 0.0),
         Align::XMidYMin => (0.5, 0.0),
         Align::XMaxYMin => (1.0, 0.0),

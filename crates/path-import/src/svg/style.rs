@@ -3,9 +3,7 @@
 use std::cell::Cell;
 
 use roxmltree::{Document, Node};
-use simplecss::{
-    AttributeOperator, Declaration, DeclarationTokenizer, PseudoClass, Rule, StyleSheet,
-};
+use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, Rule, StyleSheet};
 
 use super::element::attribute;
 use crate::{ImportError, limits};
@@ -34,27 +32,27 @@ impl<'a> Styles<'a> {
         let mut steps: usize = 0;
         let relevant = document
             .descendants()
-            .filter(|node: &Node<'_, '_>| node.tag_name().name() == "style")
-            .flat_map(|node: Node<'a, 'a>| node.children().filter(Node::is_text))
-            .filter_map(|node: Node<'a, 'a>| node.text())
+            .filter(|node| node.tag_name().name() == "style")
+            .flat_map(|node| node.children().filter(Node::is_text))
+            .filter_map(|node| node.text())
             .flat_map(statements)
-            .filter(|text: &&str| {
+            .filter(|text| {
                 !["@font-face", "@keyframes"]
                     .iter()
-                    .any(|rule: &&str| text.trim_start().starts_with(rule))
+                    .any(|rule| text.trim_start().starts_with(rule))
             })
-            .filter(|text: &&str| PROPERTIES.iter().any(|name: &&str| text.contains(name)));
+            .filter(|text| PROPERTIES.iter().any(|name| text.contains(name)));
         for text in relevant {
             steps = steps.saturating_add(steps_to_parse(text));
             limits::STYLE_STEPS.check(steps)?;
             rules.append(&mut StyleSheet::parse(text).rules);
         }
-        rules.retain_mut(|rule: &mut Rule<'a>| {
+        rules.retain_mut(|rule| {
             rule.declarations
-                .retain(|declaration: &Declaration<'_>| PROPERTIES.contains(&declaration.name));
+                .retain(|declaration| PROPERTIES.contains(&declaration.name));
             !rule.declarations.is_empty() && rule.selector.to_string().len() <= LONGEST_SELECTOR
         });
-        rules.sort_by_key(|rule: &Rule<'_>| rule.selector.specificity());
+        rules.sort_by_key(|rule| rule.selector.specificity());
         Ok(Self {
             rules,
             steps: Cell::new(steps),
@@ -63,9 +61,9 @@ impl<'a> Styles<'a> {
 
     /// Attributes give way to style sheets, and those to the `style` attribute.
     pub(super) fn get(&self, node: Node<'a, 'a>) -> Result<Style<'a>, ImportError> {
-        let mut values: [Option<&'a str>; 4] = PROPERTIES.map(|name: &str| attribute(node, name));
+        let mut values = PROPERTIES.map(|name| attribute(node, name));
         let mut important: [bool; 4] = [false; 4];
-        let element: Element<'_, 'a> = Element {
+        let element = Element {
             node,
             steps: &self.steps,
         };
@@ -77,26 +75,22 @@ impl<'a> Styles<'a> {
         let declarations = self
             .rules
             .iter()
-            .filter(|rule: &&Rule<'a>| element.step() && rule.selector.matches(&element))
-            .flat_map(|rule: &Rule<'a>| rule.declarations.iter().copied())
+            .filter(|rule| element.step() && rule.selector.matches(&element))
+            .flat_map(|rule| rule.declarations.iter().copied())
             .chain(inline);
         for declaration in declarations {
             element.step();
-            let known: Option<usize> = PROPERTIES
-                .iter()
-                .position(|name: &&str| *name == declaration.name);
-            if let Some(index) =
-                known.filter(|index: &usize| declaration.important || !important[*index])
-            {
+            let known = PROPERTIES.iter().position(|name| *name == declaration.name);
+            if let Some(index) = known.filter(|index| declaration.important || !important[*index]) {
                 (values[index], important[index]) =
                     (Some(declaration.value), declaration.important);
             }
         }
         limits::STYLE_STEPS.check(self.steps.get())?;
-        let [display, transform, transform_origin, transform_box]: [Option<&'a str>; 4] =
-            values.map(|value: Option<&'a str>| value.map(str::trim));
+        let [display, transform, transform_origin, transform_box] =
+            values.map(|value| value.map(str::trim));
         Ok(Style {
-            is_hidden: display.is_some_and(|display: &str| display.eq_ignore_ascii_case("none")),
+            is_hidden: display.is_some_and(|display| display.eq_ignore_ascii_case("none")),
             transform,
             transform_origin,
             transform_box,
@@ -107,7 +101,7 @@ impl<'a> Styles<'a> {
 /// Cuts a style sheet after each outermost block, so that only what matters need be parsed.
 fn statements(sheet: &str) -> impl Iterator<Item = &str> {
     let (mut depth, mut in_comment, mut previous): (usize, bool, char) = (0, false, ' ');
-    sheet.split_inclusive(move |letter: char| {
+    sheet.split_inclusive(move |letter| {
         match (std::mem::replace(&mut previous, letter), letter) {
             ('/', '*') => in_comment = true,
             ('*', '/') => in_comment = false,
@@ -127,7 +121,7 @@ fn statements(sheet: &str) -> impl Iterator<Item = &str> {
 /// fault that it finds.
 fn steps_to_parse(statement: &str) -> usize {
     let count = |marks: &[char]| -> usize { 1 + statement.matches(marks).count() };
-    let copies: usize = count(&[',']).saturating_mul(16 * count(&[':']));
+    let copies = count(&[',']).saturating_mul(16 * count(&[':']));
     copies.saturating_add(count(&[',', ';', '}']).saturating_mul(statement.len() / 16))
 }
 
@@ -165,7 +159,7 @@ impl simplecss::Element for Element<'_, '_> {
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
-        attribute(self.node, name).is_some_and(|value: &str| operator.matches(value))
+        attribute(self.node, name).is_some_and(|value| operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass<'_>) -> bool {

@@ -16,7 +16,7 @@ use crate::error::quote;
 use crate::level::{Labels, Properties};
 use crate::linked_files::{LinkedFile, LinkedFiles};
 use crate::{ImportError, Level, json};
-use model::{Layer, Map, Object, Point, Template};
+use model::{Layer, Object, Point};
 
 struct Reader<'a> {
     draft: Draft,
@@ -28,7 +28,7 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
-    let map: Map = if is_xml(text) {
+    let map = if is_xml(text) {
         tmx::map(text)?
     } else {
         json::parse(text, "Tiled map")?
@@ -52,7 +52,7 @@ fn is_xml(text: &str) -> bool {
 impl Reader<'_> {
     fn layers(&mut self, layers: &[Layer], offset: DVec2) -> Result<(), ImportError> {
         for layer in layers {
-            let offset: DVec2 = offset + DVec2::new(layer.offsetx, layer.offsety);
+            let offset = offset + DVec2::new(layer.offsetx, layer.offsety);
             self.layers
                 .push(layer.name.as_deref().unwrap_or_default().into());
             for object in &layer.objects {
@@ -65,35 +65,35 @@ impl Reader<'_> {
     }
 
     fn object(&mut self, object: &Object, offset: DVec2) -> Result<(), ImportError> {
-        let template: Rc<Object> = match &object.template {
+        let template = match &object.template {
             Some(name) => self.template(name)?,
             None => Rc::default(),
         };
         let Some((points, closed)) = object.shape().or(template.shape()) else {
             return Ok(());
         };
-        let mut properties: Properties = Properties::new();
+        let mut properties = Properties::new();
         template.set_properties(&mut properties)?;
         object.set_properties(&mut properties)?;
-        let labels: Arc<Labels> = self.draft.label(Labels {
+        let labels = self.draft.label(Labels {
             name: object
                 .name
                 .as_ref()
                 .or(template.name.as_ref())
                 .cloned()
                 .unwrap_or_default(),
-            id: object.id.map(|id: f64| id.to_string()).unwrap_or_default(),
+            id: object.id.map(|id| id.to_string()).unwrap_or_default(),
             layers: self.layers.clone(),
             classes: Vec::from_iter(object.class().or(template.class()).cloned()),
             properties,
             is_geographic: false,
         })?;
 
-        let degrees: f64 = object.rotation.or(template.rotation).unwrap_or_default();
-        let turn: DVec2 = DVec2::from_angle(degrees.to_radians());
-        let origin: DVec2 = offset + DVec2::new(object.x, object.y);
+        let degrees = object.rotation.or(template.rotation).unwrap_or_default();
+        let turn = DVec2::from_angle(degrees.to_radians());
+        let origin = offset + DVec2::new(object.x, object.y);
         // Rounding away the error of sine and cosine keeps quarter turns exact.
-        let turn: DVec2 = if degrees % 90.0 == 0.0 {
+        let turn = if degrees % 90.0 == 0.0 {
             turn.round()
         } else {
             turn
@@ -109,21 +109,17 @@ impl Reader<'_> {
         if let Some(known) = self.templates.get(name) {
             return Ok(Rc::clone(known));
         }
-        let object: Rc<Object> = match self.files.open(name, &["tx", "tj", "json", "xml"])? {
+        let object = match self.files.open(name, &["tx", "tj", "json", "xml"])? {
             LinkedFile::Found { file, text } => {
-                let template: Result<Template, ImportError> = if is_xml(&text) {
+                let template = if is_xml(&text) {
                     tmx::template(&text)
                 } else {
                     json::parse(&text, "Tiled template")
                 };
-                Rc::new(
-                    template
-                        .map_err(|error: ImportError| error.in_file(&file))?
-                        .object,
-                )
+                Rc::new(template.map_err(|error| error.in_file(&file))?.object)
             }
             LinkedFile::Missing(reason) => {
-                let name: String = quote(name);
+                let name = quote(name);
                 self.draft.warn(format!(
                     "template {name} is missing, so its shape and properties are left out: {reason}"
                 ));

@@ -68,12 +68,12 @@ impl Object {
         [&self.class, &self.r#type]
             .into_iter()
             .flatten()
-            .find(|class: &&String| !class.is_empty())
+            .find(|class| !class.is_empty())
     }
 
     pub(super) fn set_properties(&self, properties: &mut Properties) -> Result<(), ImportError> {
         for entry in self.properties.as_array().into_iter().flatten() {
-            let name: &str = entry["name"]
+            let name = entry["name"]
                 .as_str()
                 .ok_or_else(|| ImportError::malformed("a property has no name"))?;
             set_property(properties, name, &entry["value"])?;

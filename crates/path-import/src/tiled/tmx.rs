@@ -1,6 +1,6 @@
 //! Tiled's XML form, read into the same model as its JSON form.
 
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 use serde_json::{Value, json};
 
 use super::model::{Layer, Map, Object, Point, Template};
@@ -8,15 +8,15 @@ use crate::ImportError;
 use crate::xml::{self, bad_attribute};
 
 pub(super) fn map(text: &str) -> Result<Map, ImportError> {
-    let document: Document<'_> = xml::parse(text, "map")?;
+    let document = xml::parse(text, "map")?;
     Ok(Map {
         layers: layers(document.root_element())?,
     })
 }
 
 pub(super) fn template(text: &str) -> Result<Template, ImportError> {
-    let document: Document<'_> = xml::parse(text, "template")?;
-    let node: Node<'_, '_> = children(document.root_element(), "object")
+    let document = xml::parse(text, "template")?;
+    let node = children(document.root_element(), "object")
         .next()
         .ok_or_else(|| ImportError::malformed("the template has no <object>"))?;
     Ok(Template {
@@ -30,7 +30,7 @@ fn children<'a, 'i>(
 ) -> impl Iterator<Item = Node<'a, 'i>> {
     parent
         .children()
-        .filter(move |child: &Node<'_, '_>| child.has_tag_name(name))
+        .filter(move |child| child.has_tag_name(name))
 }
 
 fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
@@ -80,7 +80,7 @@ fn finite(text: &str) -> Option<f64> {
 
 fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
     node.attribute(name)
-        .map(|value: &str| {
+        .map(|value| {
             finite(value).ok_or_else(|| bad_attribute(node, name, value, "a finite number"))
         })
         .transpose()
@@ -88,7 +88,7 @@ fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
 
 fn points(node: Node<'_, '_>) -> Result<Vec<Point>, ImportError> {
     let point = |pair: &str| -> Option<Point> {
-        let (x, y): (&str, &str) = pair.split_once(',')?;
+        let (x, y) = pair.split_once(',')?;
         Some(Point {
             x: finite(x)?,
             y: finite(y)?,
@@ -97,25 +97,25 @@ fn points(node: Node<'_, '_>) -> Result<Vec<Point>, ImportError> {
     node.attribute("points")
         .unwrap_or_default()
         .split_whitespace()
-        .map(|pair: &str| point(pair).ok_or_else(|| bad_attribute(node, "a point", pair, "x,y")))
+        .map(|pair| point(pair).ok_or_else(|| bad_attribute(node, "a point", pair, "x,y")))
         .collect()
 }
 
 /// The properties of an object, or the members of a property whose type is a class.
 fn members(owner: Node<'_, '_>) -> Value {
     children(owner, "properties")
-        .flat_map(|list: Node<'_, '_>| children(list, "property"))
-        .map(|node: Node<'_, '_>| (node.attribute("name").unwrap_or_default(), value(node)))
+        .flat_map(|list| children(list, "property"))
+        .map(|node| (node.attribute("name").unwrap_or_default(), value(node)))
         .collect()
 }
 
 fn value(node: Node<'_, '_>) -> Value {
     // Text of several lines is the element's content.
-    let text: &str = node.attribute("value").or(node.text()).unwrap_or_default();
+    let text = node.attribute("value").or(node.text()).unwrap_or_default();
     match node.attribute("type").unwrap_or_default() {
         "class" => members(node),
         "list" => children(node, "item")
-            .map(|item: Node<'_, '_>| json!({"type": item.attribute("type").unwrap_or("string"), "value": value(item)}))
+            .map(|item| json!({"type": item.attribute("type").unwrap_or("string"), "value": value(item)}))
             .collect(),
         "int" | "float" | "object" | "bool" => text.parse().unwrap_or_else(|_| text.into()),
         _ => text.into(),

@@ -54,23 +54,23 @@ impl_state_hash!(Game {
 
 impl Game {
     pub(crate) fn new() -> Outcome<Self> {
-        let (mut paths, mut registry): (PathSet, Registry) = (PathSet::new(), Registry::new());
-        let road: PathId = paths.add([[0.0, 0.0], [200.0, 0.0], [200.0, 120.0], [400.0, 120.0]])?;
+        let (mut paths, mut registry) = (PathSet::new(), Registry::new());
+        let road = paths.add([[0.0, 0.0], [200.0, 0.0], [200.0, 120.0], [400.0, 120.0]])?;
 
-        let wave: Wave = Wave::new(8)
+        let wave = Wave::new(8)
             .with_start(1.0)
             .with_interval(0.4)
             .after_clear();
-        let orcs: Profile = Profile::new((Health(3),))
+        let orcs = Profile::new((Health(3),))
             .with_initializer(FollowPath::new(road, 70.0))
             .with_initializer(VarySpeed::new(0.8, 1.3))
             .with_waves(Waves::from(wave).repeating().with_growth(4, 1.0));
         registry.add("orcs", orcs)?;
 
-        let flight: Move2D = Move2D::new()
+        let flight = Move2D::new()
             .with_max_speed(SHOT_SPEED)
             .with_instant_acceleration();
-        let shots: Profile = Profile::new((Shot, Direction::default(), flight, Lifetime::new(0.7)));
+        let shots = Profile::new((Shot, Direction::default(), flight, Lifetime::new(0.7)));
         registry.add("shots", shots.with_initializer(Inherit::new()))?;
         Ok(Self {
             paths,
@@ -83,7 +83,7 @@ impl Game {
 
     /// Builds a tower, unless it would stand on the road.
     pub(crate) fn build(&self, world: &mut World, at: Vec2) -> Option<Entity> {
-        let beside: bool = self.paths.path(self.road).distance_to(at) >= 15.0;
+        let beside = self.paths.path(self.road).distance_to(at) >= 15.0;
         beside.then(|| world.spawn((Position(at), Tower { reload: 0 })))
     }
 
@@ -114,7 +114,7 @@ impl Game {
     }
 
     fn hit(&mut self, world: &mut World) -> Outcome {
-        let orcs: Vec<(Entity, Vec2)> = sorted::<Health>(world);
+        let orcs = sorted::<Health>(world);
         for (shot, at) in sorted::<Shot>(world) {
             let touches = |&&(orc, place): &&(Entity, Vec2)| {
                 world.contains(orc) && place.distance(at) < HIT_RADIUS
@@ -123,7 +123,7 @@ impl Game {
                 continue;
             };
             world.despawn(shot)?;
-            let health: &mut Health = world.query_one_mut::<&mut Health>(orc)?;
+            let health = world.query_one_mut::<&mut Health>(orc)?;
             health.0 -= 1;
             if health.0 == 0 {
                 world.despawn(orc)?;
@@ -134,14 +134,14 @@ impl Game {
     }
 
     fn fire(&mut self, world: &mut World) -> Outcome {
-        let orcs: Vec<(Entity, Vec2)> = sorted::<Health>(world);
+        let orcs = sorted::<Health>(world);
         for (tower, at) in sorted::<Tower>(world) {
-            let reload: &mut u32 = &mut world.query_one_mut::<&mut Tower>(tower)?.reload;
+            let reload = &mut world.query_one_mut::<&mut Tower>(tower)?.reload;
             *reload = reload.saturating_sub(1);
             if *reload == 0
                 && let Some(aim) = self.aim(world, &orcs, at)
             {
-                let muzzle: Source = Source::at(at).with_heading(aim - at);
+                let muzzle = Source::at(at).with_heading(aim - at);
                 self.registry.spawn(
                     world,
                     &self.paths,
@@ -155,15 +155,15 @@ impl Game {
 
     /// Where a shot will meet the orc in range that is nearest to the base.
     fn aim(&self, world: &World, orcs: &[(Entity, Vec2)], tower: Vec2) -> Option<Vec2> {
-        let (_, first, place): (f32, Follow, Vec2) = (orcs.iter())
+        let (_, first, place) = (orcs.iter())
             .filter(|(_, place)| place.distance(tower) <= RANGE)
             .filter_map(|&(orc, place)| {
-                let follow: Follow = *world.get::<&Follow>(orc).ok()?;
+                let follow = *world.get::<&Follow>(orc).ok()?;
                 Some((follow.remaining(&self.paths)?, follow, place))
             })
             .min_by(|a, b| a.0.total_cmp(&b.0))?;
         // Each round corrects the time of flight for how far the orc has gone by then.
-        (0..3).try_fold(place, |aim: Vec2, _| {
+        (0..3).try_fold(place, |aim, _| {
             first.position_in(&self.paths, aim.distance(tower) / SHOT_SPEED)
         })
     }

@@ -7,8 +7,7 @@ use game::{Game, Outcome};
 use spawn::SpawnEventKind;
 
 fn main() -> Outcome {
-    let (mut world, mut motion, mut game): (World, Motion, Game) =
-        (World::new(), Motion::new(), Game::new()?);
+    let (mut world, mut motion, mut game) = (World::new(), Motion::new(), Game::new()?);
     for at in [[160.0, 40.0], [240.0, 80.0], [100.0, 5.0]] {
         if game.build(&mut world, Vec2::from(at)).is_none() {
             println!("No tower at {at:?}: that is on the road.");

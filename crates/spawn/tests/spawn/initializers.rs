@@ -134,7 +134,7 @@ fn outward_heads_away_from_the_placers_centre() {
 
 #[test]
 fn a_shot_inherits_from_its_ship_and_sees_the_payload() {
-    let owned = |draft: &mut Draft, _: Cursor, _: &mut Random, context: &Context| {
+    let owned = |draft: &mut Draft, _, _: &mut Random, context: &Context| {
         draft.insert((
             *context.payload::<u8>().unwrap(),
             context.emitter.unwrap().entity,

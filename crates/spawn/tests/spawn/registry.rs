@@ -27,7 +27,7 @@ fn reset_reaches_nested_initializers_and_reseeding_equals_a_new_run() {
         rig
     };
     let mut rig = fresh(7);
-    let first: Vec<(u64, u32)> = rig.batch(5);
+    let first = rig.batch(5);
     assert_ne!(rig.batch::<(u64, u32)>(5), first);
     rig.registry.reset(&mut rig.world);
     assert_eq!(rig.batch::<(u64, u32)>(5), first);

@@ -6,11 +6,11 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Repeat};
 
 use super::canvas::Canvas;
-use super::capture::{Frame, Shape};
+use super::capture::Shape;
 use super::palette::{Palette, UNCHANGED};
 use super::recording::{Budget, Recording};
 use super::trails;
-use crate::output::{self, ProgressBar};
+use crate::output::{self};
 use crate::simulation::Simulation;
 
 const WIDTH: u16 = 960;
@@ -25,8 +25,8 @@ const TRAIL: usize = 6;
 const LEAST_DELAY: u16 = 2;
 
 pub(super) fn budget(simulation: &Simulation) -> Budget {
-    let natural: u64 = (simulation.tick_rate / FRAMES_A_SECOND) as u64;
-    let frames: usize = MOST_STEPS as usize + 1;
+    let natural = (simulation.tick_rate / FRAMES_A_SECOND) as u64;
+    let frames = MOST_STEPS as usize + 1;
     Budget {
         stride: natural.max(simulation.ticks.div_ceil(MOST_STEPS)).max(1),
         most_frames: frames,
@@ -37,23 +37,23 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 }
 
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
-    let backdrop: Canvas = Canvas::new(&recording, WIDTH);
-    let height: u16 = backdrop.pixels.height() as u16;
-    let mut palette: Palette = Palette::new(recording.groups.len());
+    let backdrop = Canvas::new(&recording, WIDTH);
+    let height = backdrop.pixels.height() as u16;
+    let mut palette = Palette::new(recording.groups.len());
     let mut encoder: Encoder<&mut dyn Write> =
         Encoder::new(out, WIDTH, height, palette.colors.as_flattened())?;
     encoder.set_repeat(Repeat::Infinite)?;
 
-    let seconds: f64 = recording.last().tick as f64 / recording.tick_rate;
-    let haste: f64 = (seconds / MOST_SECONDS).max(1.0);
+    let seconds = recording.last().tick as f64 / recording.tick_rate;
+    let haste = (seconds / MOST_SECONDS).max(1.0);
     // Delays are differences of rounded times, so that their rounding does not add up.
-    let time = |tick: u64| (tick as f64 / recording.tick_rate / haste * 100.0).round();
-    let mut shown: Vec<u8> = vec![UNCHANGED; usize::from(WIDTH) * usize::from(height)];
-    let bar: ProgressBar = output::progress_bar(recording.frames.len() as u64);
+    let time = |tick| (tick as f64 / recording.tick_rate / haste * 100.0).round();
+    let mut shown = vec![UNCHANGED; usize::from(WIDTH) * usize::from(height)];
+    let bar = output::progress_bar(recording.frames.len() as u64);
     for (index, frame) in recording.frames.iter().enumerate() {
-        let mut canvas: Canvas = backdrop.clone();
+        let mut canvas = backdrop.clone();
         // Bodies are easy to follow without trails, which only blur a queue.
-        let is_small = |shape: Shape| shape == Shape::Dart;
+        let is_small = |shape| shape == Shape::Dart;
         trails::draw(
             &mut canvas,
             &recording,
@@ -62,10 +62,10 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
         );
         canvas.draw_frame(frame, &recording);
 
-        let next: u64 = (recording.frames.get(index + 1)).map_or(
-            frame.tick.saturating_add(recording.stride),
-            |next: &Frame| next.tick,
-        );
+        let next = (recording.frames.get(index + 1))
+            .map_or(frame.tick.saturating_add(recording.stride), |next| {
+                next.tick
+            });
         encoder.write_frame(&gif::Frame {
             delay: ((time(next) - time(frame.tick)) as u16).max(LEAST_DELAY),
             dispose: DisposalMethod::Keep,
@@ -81,7 +81,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
 
     let notes: Vec<String> = [
         (haste > 1.0).then(|| format!("sped up {haste:.2} times, to last {MOST_SECONDS} seconds")),
-        (recording.share_of_entities()).map(|share: String| format!("thinned to {share}")),
+        (recording.share_of_entities()).map(|share| format!("thinned to {share}")),
     ]
     .into_iter()
     .flatten()
@@ -91,10 +91,10 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
 
 /// The pixels that differ from those shown, which it brings up to date. The rest are transparent.
 fn changes(canvas: &Canvas, palette: &mut Palette, shown: &mut [u8]) -> Vec<u8> {
-    let (pixels, _): (&[[u8; 4]], &[u8]) = canvas.pixels.data().as_chunks();
+    let (pixels, _) = canvas.pixels.data().as_chunks();
     (pixels.iter().zip(shown))
-        .map(|(&[red, green, blue, _], shown): (&[u8; 4], &mut u8)| {
-            let index: u8 = palette.nearest([red, green, blue]);
+        .map(|(&[red, green, blue, _], shown)| {
+            let index = palette.nearest([red, green, blue]);
             if std::mem::replace(shown, index) == index {
                 UNCHANGED
             } else {

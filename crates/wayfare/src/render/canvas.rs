@@ -6,9 +6,9 @@ use tiny_skia::{
     Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform,
 };
 
-use super::capture::{Frame, Group, Sample, Shape};
+use super::capture::{Frame, Sample, Shape};
 use super::colors::{self, Rgb};
-use super::framing::{self, Area};
+use super::framing::{self};
 use super::recording::Recording;
 use super::scenery::Scenery;
 
@@ -37,15 +37,15 @@ pub(super) struct Canvas {
 impl Canvas {
     /// The scenery of a recording. The height suits the view, from 1/4 to 3/4 of the width.
     pub(super) fn new(recording: &Recording, width: u16) -> Self {
-        let view: Area = framing::view(recording);
+        let view = framing::view(recording);
         let (width, size): (f64, DVec2) = (width.into(), view.size());
-        let border: f64 = 2.0 * MARGIN * width;
-        let height: f64 = ((width - border) * size.y / size.x + border)
+        let border = 2.0 * MARGIN * width;
+        let height = ((width - border) * size.y / size.x + border)
             .clamp(width / 4.0, width * 0.75)
             .round();
-        let scale: f64 = ((DVec2::new(width, height) - border) / size).min_element();
-        let hair: f32 = width as f32 / 960.0;
-        let mut canvas: Self = Self {
+        let scale = ((DVec2::new(width, height) - border) / size).min_element();
+        let hair = width as f32 / 960.0;
+        let mut canvas = Self {
             pixels: Pixmap::new(width as u32, height as u32).expect("the sides are not zero"),
             dart: hair * (110.0 / (recording.peak() as f32).sqrt()).clamp(1.8, 7.0),
             hair,
@@ -64,7 +64,7 @@ impl Canvas {
 
     /// Where a point of the world is drawn.
     pub(super) fn pixel(&self, point: Vec2) -> Vec2 {
-        let offset: DVec2 = (point.as_dvec2() - self.center) * self.scale;
+        let offset = (point.as_dvec2() - self.center) * self.scale;
         offset.clamp_length_max(FAR).as_vec2() + self.size() / 2.0
     }
 
@@ -77,27 +77,27 @@ impl Canvas {
 
     /// Lines at round coordinates.
     fn draw_grid(&mut self) {
-        let least: f64 = 40.0 * f64::from(self.hair) / self.scale.x;
-        let decade: f64 = 10_f64.powf(least.log10().floor());
-        let spacing: f64 = [decade, 2.0 * decade, 5.0 * decade]
+        let least = 40.0 * f64::from(self.hair) / self.scale.x;
+        let decade = 10_f64.powf(least.log10().floor());
+        let spacing = [decade, 2.0 * decade, 5.0 * decade]
             .into_iter()
-            .find(|spacing: &f64| *spacing >= least)
+            .find(|spacing| *spacing >= least)
             .unwrap_or(10.0 * decade);
-        let (gap, size): (f64, Vec2) = (spacing * self.scale.x, self.size());
-        let origin: DVec2 = size.as_dvec2() / 2.0 - self.center * self.scale;
-        let first: DVec2 = origin.rem_euclid(DVec2::splat(gap));
+        let (gap, size) = (spacing * self.scale.x, self.size());
+        let origin = size.as_dvec2() / 2.0 - self.center * self.scale;
+        let first = origin.rem_euclid(DVec2::splat(gap));
         for line in 0..=(f64::from(size.x) / gap) as u32 {
-            let at: Vec2 = (first + gap * f64::from(line)).floor().as_vec2();
+            let at = (first + gap * f64::from(line)).floor().as_vec2();
             for along in [Vec2::X, Vec2::Y] {
-                let corner: Vec2 = at * (1.0 - along);
-                let far: Vec2 = corner + (size * along).max(Vec2::ONE);
+                let corner = at * (1.0 - along);
+                let far = corner + (size * along).max(Vec2::ONE);
                 self.fill(rectangle(corner, far), colors::GRID);
             }
         }
     }
 
     fn draw_scenery(&mut self, scenery: &Scenery) {
-        let road: f32 = self.road_width(scenery);
+        let road = self.road_width(scenery);
         for (rgb, width) in [(colors::ROAD, road), (colors::LINE, self.hair)] {
             for path in &scenery.paths {
                 self.stroke(self.line(path), rgb, width);
@@ -112,30 +112,30 @@ impl Canvas {
         for block in &scenery.blocks {
             self.outline(self.rectangle(*block), Some(colors::BLOCK));
         }
-        let reach: f32 = 0.3 * road;
+        let reach = 0.3 * road;
         for merge in &scenery.merges {
-            let corners: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
-                .map(|way: Vec2| self.pixel(*merge) + way * reach);
+            let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+                .map(|way| self.pixel(*merge) + way * reach);
             self.outline(polygon(corners), Some(colors::ROAD));
         }
     }
 
     fn road_width(&self, scenery: &Scenery) -> f32 {
-        let breadth: f32 = self.extent(Vec2::splat(scenery.breadth)).x;
+        let breadth = self.extent(Vec2::splat(scenery.breadth)).x;
         (breadth + 4.0 * self.hair).max(scenery.road_width() * self.hair)
     }
 
     /// The closed gates and the entities.
     pub(super) fn draw_frame(&mut self, frame: &Frame, recording: &Recording) {
-        let reach: Vec2 = 0.7 * self.road_width(&recording.scenery) * self.scale.signum().as_vec2();
+        let reach = 0.7 * self.road_width(&recording.scenery) * self.scale.signum().as_vec2();
         for gate in &frame.closed {
-            let [place, across]: [Vec2; 2] = recording.scenery.gates[usize::from(*gate)];
-            let ends: [Vec2; 2] = [-reach, reach].map(|way: Vec2| self.pixel(place) + across * way);
+            let [place, across] = recording.scenery.gates[usize::from(*gate)];
+            let ends = [-reach, reach].map(|way| self.pixel(place) + across * way);
             self.stroke(polyline(ends).finish(), colors::WAITING, 3.0 * self.hair);
         }
         for (leads, size) in [(false, self.dart), (true, LARGE_DART * self.hair)] {
             for sample in &frame.samples {
-                let group: &Group = &recording.groups[sample.id.group()];
+                let group = &recording.groups[sample.id.group()];
                 if group.leads == leads {
                     self.draw_entity(sample, group.shape, size);
                 }
@@ -144,25 +144,23 @@ impl Canvas {
     }
 
     fn draw_entity(&mut self, sample: &Sample, shape: Shape, dart_size: f32) {
-        let (at, rgb): (Vec2, Rgb) = (
+        let (at, rgb) = (
             self.pixel(sample.position),
             colors::of_group(sample.id.group()),
         );
-        let facing: Vec2 = Vec2::from_angle(f32::from(sample.degrees).to_radians())
+        let facing = Vec2::from_angle(f32::from(sample.degrees).to_radians())
             * self.scale.signum().as_vec2();
-        let dart = |radius: f32| {
-            polygon(DART.map(|corner: [f32; 2]| at + facing.rotate(corner.into()) * radius))
-        };
-        let least: f32 = (dart_size / 2.0).max(2.0 * self.hair);
-        let half: Vec2 = (self.extent(shape.size()) / 2.0).max(Vec2::splat(least));
+        let dart = |radius| polygon(DART.map(|corner| at + facing.rotate(corner.into()) * radius));
+        let least = (dart_size / 2.0).max(2.0 * self.hair);
+        let half = (self.extent(shape.size()) / 2.0).max(Vec2::splat(least));
         match shape {
             Shape::Dart => return self.fill(dart(dart_size), rgb),
             Shape::Disc(_) => self.fill(PathBuilder::from_circle(at.x, at.y, half.x), rgb),
             Shape::Box(_) => self.fill(rectangle(at - half, at + half), rgb),
         }
         if sample.waiting {
-            let ring: Option<Path> = PathBuilder::from_circle(at.x, at.y, 0.95 * half.x);
-            let width: f32 = (0.3 * half.x).max(1.5 * self.hair);
+            let ring = PathBuilder::from_circle(at.x, at.y, 0.95 * half.x);
+            let width = (0.3 * half.x).max(1.5 * self.hair);
             self.stroke(ring, colors::WAITING, width);
         }
         if half.min_element() >= 3.5 * self.hair {
@@ -171,7 +169,7 @@ impl Canvas {
     }
 
     fn line(&self, points: &[Vec2]) -> Option<Path> {
-        polyline(points.iter().map(|point: &Vec2| self.pixel(*point))).finish()
+        polyline(points.iter().map(|point| self.pixel(*point))).finish()
     }
 
     fn rectangle(&self, bounds: Bounds) -> Option<Path> {
@@ -188,7 +186,7 @@ impl Canvas {
     /// tiny-skia makes no path of what is empty or not finite, and that draws nothing.
     fn fill(&mut self, path: Option<Path>, rgb: Rgb) {
         if let Some(path) = path {
-            let paint: Paint<'_> = paint(color(rgb, 1.0));
+            let paint = paint(color(rgb, 1.0));
             (self.pixels).fill_path(
                 &path,
                 &paint,
@@ -205,7 +203,7 @@ impl Canvas {
 }
 
 pub(super) fn stroke(pixels: &mut Pixmap, path: Option<Path>, paint: &Paint<'_>, width: f32) {
-    let stroke: Stroke = Stroke {
+    let stroke = Stroke {
         width,
         line_cap: LineCap::Round,
         line_join: LineJoin::Round,
@@ -221,13 +219,13 @@ pub(super) fn color([red, green, blue]: Rgb, opacity: f32) -> Color {
 }
 
 pub(super) fn paint(color: Color) -> Paint<'static> {
-    let mut paint: Paint<'static> = Paint::default();
+    let mut paint = Paint::default();
     paint.set_color(color);
     paint
 }
 
 pub(super) fn polyline(pixels: impl IntoIterator<Item = Vec2>) -> PathBuilder {
-    let mut builder: PathBuilder = PathBuilder::new();
+    let mut builder = PathBuilder::new();
     for Vec2 { x, y } in pixels {
         if builder.is_empty() {
             builder.move_to(x, y);
@@ -239,12 +237,12 @@ pub(super) fn polyline(pixels: impl IntoIterator<Item = Vec2>) -> PathBuilder {
 }
 
 fn polygon(corners: [Vec2; 4]) -> Option<Path> {
-    let mut builder: PathBuilder = polyline(corners);
+    let mut builder = polyline(corners);
     builder.close();
     builder.finish()
 }
 
 fn rectangle(corner: Vec2, opposite: Vec2) -> Option<Path> {
-    let (min, max): (Vec2, Vec2) = (corner.min(opposite), corner.max(opposite));
+    let (min, max) = (corner.min(opposite), corner.max(opposite));
     Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect)
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ecs_motion::hecs::Ref;
 use ecs_motion::{
-    Block, Entity, EventKind, Follow, Heading, Path, PathId, PathSet, Patrol, Position, Vec2,
+    Block, Entity, EventKind, Follow, Heading, PathId, PathSet, Patrol, Position, Vec2,
 };
 use ecs_traffic::Mover;
 use spawn::{Spawned, Spawner, SpawnerId};
@@ -39,7 +38,7 @@ impl Id {
     /// Multiples of √2 - 1 pick evenly, yet not in step with a ring or a grid, as every nth would.
     /// Each spawner's first entity goes last.
     pub(super) fn survives(self, halvings: u32) -> bool {
-        let rank: u64 = self.index().wrapping_mul(0x6a09_e667_f3bc_c909);
+        let rank = self.index().wrapping_mul(0x6a09_e667_f3bc_c909);
         rank.wrapping_add(self.group() as u64).leading_zeros() >= halvings
     }
 }
@@ -73,7 +72,7 @@ impl Frame {
     /// Where an entity is among the samples.
     pub(super) fn find(&self, id: Id) -> Option<usize> {
         (self.samples)
-            .binary_search_by_key(&id, |sample: &Sample| sample.id)
+            .binary_search_by_key(&id, |sample| sample.id)
             .ok()
     }
 }
@@ -152,7 +151,7 @@ impl Watcher {
             memories: Vec::new(),
         };
         let mut spawners: Vec<&Spawner> = simulation.registry.iter().collect();
-        spawners.sort_by_key(|spawner: &&Spawner| spawner.name());
+        spawners.sort_by_key(|spawner| spawner.name());
         for spawner in spawners {
             watcher.places.insert(spawner.id(), watcher.groups.len());
             watcher.groups.push(Group {
@@ -174,7 +173,7 @@ impl Watcher {
     }
 
     fn memory(&mut self, entity: Entity) -> &mut Memory {
-        let slot: usize = entity.id() as usize;
+        let slot = entity.id() as usize;
         if slot >= self.memories.len() {
             self.memories.resize(slot + 1, Memory::default());
         }
@@ -184,14 +183,13 @@ impl Watcher {
     /// Notes who jumped in the last step. Call it after each.
     pub(super) fn note_jumps(&mut self, now: &Simulation) {
         for event in now.motion.events() {
-            let memory: &mut Memory = self.memory(event.entity);
+            let memory = self.memory(event.entity);
             memory.jumped |= match event.kind {
                 EventKind::Wrapped => true,
                 EventKind::Lap { .. } | EventKind::Switched => {
-                    let follow: Option<Ref<'_, Follow>> =
-                        now.world.get::<&Follow>(event.entity).ok();
-                    let path: Option<PathId> = follow.and_then(|follow| follow.path(&now.paths));
-                    let left: Option<PathId> = std::mem::replace(&mut memory.path, path);
+                    let follow = now.world.get::<&Follow>(event.entity).ok();
+                    let path = follow.and_then(|follow| follow.path(&now.paths));
+                    let left = std::mem::replace(&mut memory.path, path);
                     !(left.zip(path)).is_some_and(|(left, path)| leads_to(left, path, &now.paths))
                 }
                 _ => false,
@@ -206,13 +204,13 @@ impl Watcher {
             .world
             .query::<(Entity, &Spawned, &Position, Parts<'_>)>()
         {
-            let id: Id = Id::new(self.places[&tag.spawner()], tag.number());
+            let id = Id::new(self.places[&tag.spawner()], tag.number());
             if id.survives(halvings) && position.0.is_finite() {
                 self.groups[id.group()].shape = shape(parts);
                 samples.push(self.sample(id, entity, position.0, parts, now));
             }
         }
-        samples.sort_unstable_by_key(|sample: &Sample| sample.id);
+        samples.sort_unstable_by_key(|sample| sample.id);
         samples.shrink_to_fit();
         Frame {
             tick: now.tick,
@@ -230,16 +228,16 @@ impl Watcher {
         parts: Parts<'_>,
         now: &Simulation,
     ) -> Sample {
-        let memory: &mut Memory = self.memory(entity);
+        let memory = self.memory(entity);
         memory.leg = memory.leg.wrapping_add(memory.jumped.into());
         memory.jumped = false;
 
-        let (heading, follow, .., mover, _): Parts<'_> = parts;
-        memory.path = follow.and_then(|follow: &Follow| follow.path(&now.paths));
+        let (heading, follow, .., mover, _) = parts;
+        memory.path = follow.and_then(|follow| follow.path(&now.paths));
         let velocity = (now.world.entity(entity)).map_or(Vec2::ZERO, |found| {
             now.motion.behaviours().velocity(found, &now.paths)
         });
-        let facing: Vec2 = heading.map_or(velocity, |to: &Heading| to.vector());
+        let facing = heading.map_or(velocity, |to| to.vector());
         Sample {
             id,
             position,
@@ -253,6 +251,6 @@ impl Watcher {
 
 /// Whether one path starts where another ends, so that going on to it is no jump.
 fn leads_to(from: PathId, to: PathId, paths: &PathSet) -> bool {
-    let (from, to): (Path<'_>, Path<'_>) = (paths.path(from), paths.path(to));
+    let (from, to) = (paths.path(from), paths.path(to));
     from.end().distance(to.start()) <= 1e-4 * from.length()
 }

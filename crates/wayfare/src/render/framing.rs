@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use ecs_motion::Vec2;
 use ecs_motion::glam::DVec2;
-use ecs_motion::{Bounds, Vec2};
 
-use super::capture::{Frame, Id};
+use super::capture::Id;
 use super::recording::Recording;
 use super::scenery::Scenery;
 
@@ -63,29 +63,29 @@ struct Range {
 
 /// The scenery and all entities but outliers. Both sides are longer than zero.
 pub(super) fn view(recording: &Recording) -> Area {
-    let stage: Option<Area> = stage(&recording.scenery);
-    let ranges: BTreeMap<Id, Range> = ranges(recording);
-    let within = |limit: f64| -> Option<Area> {
+    let stage = stage(&recording.scenery);
+    let ranges = ranges(recording);
+    let within = |limit| -> Option<Area> {
         (ranges.iter())
-            .filter(|(_, range): &(&Id, &Range)| range.span <= limit)
-            .map(|(id, range): (&Id, &Range)| {
-                let body: DVec2 = recording.groups[id.group()].shape.size().as_dvec2();
+            .filter(|(_, range)| range.span <= limit)
+            .map(|(id, range)| {
+                let body = recording.groups[id.group()].shape.size().as_dvec2();
                 Area::around(range.area.center(), range.area.size() + body)
             })
             .chain(stage)
             .reduce(Area::union)
     };
 
-    let mut spans: Vec<f64> = ranges.values().map(|range: &Range| range.span).collect();
+    let mut spans: Vec<f64> = ranges.values().map(|range| range.span).collect();
     spans.sort_unstable_by(f64::total_cmp);
-    let mut usual: f64 = *spans.get(spans.len().saturating_sub(1) / 2).unwrap_or(&0.0);
+    let mut usual = *spans.get(spans.len().saturating_sub(1) / 2).unwrap_or(&0.0);
     // Paths and arenas say where the action is, even if most entities fly away from it.
-    let scenery: &Scenery = &recording.scenery;
+    let scenery = &recording.scenery;
     if !scenery.paths.is_empty() || scenery.arenas().next().is_some() {
         usual = usual.min(OUTLIER * stage.map_or(0.0, Area::span));
     }
-    let core: f64 = within(usual).map_or(0.0, Area::span);
-    let limit: f64 = if core > 0.0 {
+    let core = within(usual).map_or(0.0, Area::span);
+    let limit = if core > 0.0 {
         usual.max(OUTLIER * core)
     } else {
         f64::INFINITY
@@ -95,25 +95,21 @@ pub(super) fn view(recording: &Recording) -> Area {
 
 fn stage(scenery: &Scenery) -> Option<Area> {
     let boxes = scenery.blocks.iter().copied().chain(scenery.arenas());
-    (boxes.flat_map(|bounds: Bounds| [bounds.min, bounds.max]))
+    (boxes.flat_map(|bounds| [bounds.min, bounds.max]))
         .chain(scenery.paths.iter().flatten().copied())
         .chain(scenery.routes().flatten())
-        .filter(|point: &Vec2| point.is_finite())
+        .filter(|point| point.is_finite())
         .map(Area::at)
         .reduce(Area::union)
 }
 
 fn ranges(recording: &Recording) -> BTreeMap<Id, Range> {
-    let seconds: f64 = recording.stride as f64 / recording.tick_rate;
+    let seconds = recording.stride as f64 / recording.tick_rate;
     let mut ranges: BTreeMap<Id, Range> = BTreeMap::new();
-    for sample in recording
-        .frames
-        .iter()
-        .flat_map(|frame: &Frame| &frame.samples)
-    {
-        let here: Area = Area::at(sample.position);
+    for sample in recording.frames.iter().flat_map(|frame| &frame.samples) {
+        let here = Area::at(sample.position);
         (ranges.entry(sample.id))
-            .and_modify(|range: &mut Range| {
+            .and_modify(|range| {
                 range.area = range.area.union(here);
                 range.span = range.area.span();
             })
@@ -127,11 +123,11 @@ fn ranges(recording: &Recording) -> BTreeMap<Id, Range> {
 
 /// Gives a point or a line some width, and more than the gap between f32 values at that place.
 fn with_room(area: Area) -> Area {
-    let least: f64 = if area.span() > 0.0 {
+    let least = if area.span() > 0.0 {
         area.span() / 100.0
     } else {
         POINT_VIEW
     };
-    let least: f64 = least.max(area.center().abs().max_element() * 1e-6);
+    let least = least.max(area.center().abs().max_element() * 1e-6);
     Area::around(area.center(), area.size().max(DVec2::splat(least)))
 }

@@ -13,7 +13,6 @@ use super::colors::{self, Rgb};
 use super::framing::{self, Area};
 use super::pack::pack;
 use super::recording::{Budget, Recording};
-use super::scenery::Scenery;
 use crate::simulation::Simulation;
 
 /// The size limit of the page, in millions of bytes.
@@ -30,12 +29,12 @@ pub(super) fn budget(_: &Simulation) -> Budget {
 }
 
 pub(super) fn write(mut recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
-    let view: Area = framing::view(&recording);
+    let view = framing::view(&recording);
     // A power of ten, so that an entity's details show plain decimals.
-    let unit: f64 = 10_f64.powf((view.span() / 10_000.0).log10().floor());
+    let unit = 10_f64.powf((view.span() / 10_000.0).log10().floor());
     loop {
-        let samples: String = BASE64_STANDARD.encode(pack(&recording, unit)?);
-        let page: String = page(&header(&recording, view, unit), &samples);
+        let samples = BASE64_STANDARD.encode(pack(&recording, unit)?);
+        let page = page(&header(&recording, view, unit), &samples);
         if page.len() <= MEGABYTES * 1_000_000 {
             out.write_all(page.as_bytes())?;
             return Ok(note(&recording));
@@ -51,14 +50,13 @@ pub(super) fn write(mut recording: Recording, out: &mut dyn Write) -> Result<Opt
 }
 
 fn note(recording: &Recording) -> Option<String> {
-    let ticks: Option<String> =
-        (recording.stride > 1).then(|| format!("1 in {} ticks", recording.stride));
+    let ticks = (recording.stride > 1).then(|| format!("1 in {} ticks", recording.stride));
     let kept: Vec<String> = ticks
         .into_iter()
         .chain(recording.share_of_entities())
         .collect();
     (!kept.is_empty()).then(|| {
-        let kept: String = kept.join(" and ");
+        let kept = kept.join(" and ");
         format!("thinned to {kept}, to stay smooth and within {MEGABYTES} MB")
     })
 }
@@ -84,25 +82,25 @@ fn page(header: &Value, samples: &str) -> String {
 
 /// The `Header` of player/run.js.
 fn header(recording: &Recording, view: Area, unit: f64) -> Value {
-    let scenery: &Scenery = &recording.scenery;
+    let scenery = &recording.scenery;
     let corners = |at: Bounds| json!([at.min.x, at.min.y, at.max.x, at.max.y]);
     let frame = |at: &Frame| json!({"tick": at.tick, "alive": at.alive, "count": at.samples.len(), "closed": at.closed});
     json!({
         "title": recording.title,
-        "note": note(recording).map(|note: String| format!("This run is {note}.")),
+        "note": note(recording).map(|note| format!("This run is {note}.")),
         "tickRate": recording.tick_rate,
         "unit": unit,
         "yUp": recording.y_up,
         "view": [view.min.x, view.min.y, view.max.x, view.max.y],
         "frames": Value::from_iter(recording.frames.iter().map(frame)),
         "groups": Value::from_iter(recording.groups.iter().enumerate().map(group)),
-        "paths": Value::from_iter(scenery.paths.iter().map(|path: &Vec<Vec2>| points(path))),
-        "routes": Value::from_iter(scenery.routes().map(|ends: [Vec2; 2]| points(&ends))),
+        "paths": Value::from_iter(scenery.paths.iter().map(|path| points(path))),
+        "routes": Value::from_iter(scenery.routes().map(|ends| points(&ends))),
         "blocks": Value::from_iter(scenery.blocks.iter().copied().map(corners)),
         "arenas": Value::from_iter(scenery.arenas().map(corners)),
         "roadWidth": scenery.road_width(),
         "breadth": scenery.breadth,
-        "gates": Value::from_iter(scenery.gates.iter().map(|gate: &[Vec2; 2]| points(gate))),
+        "gates": Value::from_iter(scenery.gates.iter().map(|gate| points(gate))),
         "merges": points(&scenery.merges),
         "colors": {
             "background": css(colors::BACKGROUND),
@@ -117,7 +115,7 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
 }
 
 fn group((index, group): (usize, &Group)) -> Value {
-    let shape: &str = match group.shape {
+    let shape = match group.shape {
         Shape::Dart => "dart",
         Shape::Disc(_) => "disc",
         Shape::Box(_) => "box",
@@ -132,7 +130,7 @@ fn group((index, group): (usize, &Group)) -> Value {
 }
 
 fn points(points: &[Vec2]) -> Value {
-    points.iter().map(|at: &Vec2| json!([at.x, at.y])).collect()
+    points.iter().map(|at| json!([at.x, at.y])).collect()
 }
 
 fn css([red, green, blue]: Rgb) -> String {

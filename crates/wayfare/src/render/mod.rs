@@ -33,23 +33,22 @@ struct Kind {
 }
 
 pub(crate) fn render(args: &RenderArgs) -> Result<()> {
-    let kind: Kind = kind_of(&args.output)?;
-    let mut simulation: Simulation = load::load(&args.input)?;
-    let y_up: bool = simulation.has_map || Format::of_file(&args.input.file) == Some(Format::Csv);
-    let note: Option<String> = output::write_file(&args.output, |out: &mut dyn Write| {
-        let budget: Budget = (kind.budget)(&simulation);
-        let recording: Recording = Recording::of(&mut simulation, budget, y_up)?;
+    let kind = kind_of(&args.output)?;
+    let mut simulation = load::load(&args.input)?;
+    let y_up = simulation.has_map || Format::of_file(&args.input.file) == Some(Format::Csv);
+    let note = output::write_file(&args.output, |out| {
+        let budget = (kind.budget)(&simulation);
+        let recording = Recording::of(&mut simulation, budget, y_up)?;
         (kind.write)(recording, out)
             .with_context(|| format!("{}: cannot write the file", args.output.display()))
     })?;
-    let warning: Option<String> =
-        note.map(|note: String| format!("{}: {note}", args.output.display()));
+    let warning = note.map(|note| format!("{}: {note}", args.output.display()));
     output::warn(warning.as_slice());
     Ok(())
 }
 
 fn kind_of(file: &Path) -> Result<Kind, Misuse> {
-    let extension: &str = file.extension().and_then(OsStr::to_str).unwrap_or("");
+    let extension = file.extension().and_then(OsStr::to_str).unwrap_or("");
     match extension.to_ascii_lowercase().as_str() {
         "html" => Ok(Kind {
             budget: html::budget,

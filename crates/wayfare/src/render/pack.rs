@@ -28,17 +28,17 @@ struct Column<'a> {
 pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
     let mut out: BufWriter<ZlibEncoder<Vec<u8>>> =
         BufWriter::new(ZlibEncoder::new(Vec::new(), Compression::new(4)));
-    let links: Vec<Vec<Option<u32>>> = links(recording);
+    let links = links(recording);
     for frame in &links {
         let mut last: i64 = -1;
         for link in frame {
-            let linked: i64 = link.map_or(last, i64::from);
+            let linked = link.map_or(last, i64::from);
             leb128::write::signed(&mut out, linked - last)?;
             last = linked;
         }
     }
 
-    let round = |value: f32| (f64::from(value) / unit).round().clamp(-LARGEST, LARGEST) as i64;
+    let round = |value| (f64::from(value) / unit).round().clamp(-LARGEST, LARGEST) as i64;
     let mut write = |column: Column<'_>| column.write(recording, &links, &mut out);
     write(steady(&|sample, _| sample.id.group() as i64))?;
     write(steady(&|sample, _| sample.id.index() as i64))?;
@@ -66,7 +66,7 @@ fn moving(value: &dyn Fn(&Sample, Option<&Sample>) -> i64) -> Column<'_> {
 
 /// 1 if it waits, plus 2 if it has jumped.
 fn flags(sample: &Sample, before: Option<&Sample>) -> i64 {
-    let jumped: bool = before.is_some_and(|before: &Sample| before.leg != sample.leg);
+    let jumped = before.is_some_and(|before| before.leg != sample.leg);
     i64::from(sample.waiting) + 2 * i64::from(jumped)
 }
 
@@ -74,8 +74,8 @@ fn flags(sample: &Sample, before: Option<&Sample>) -> i64 {
 fn links(recording: &Recording) -> Vec<Vec<Option<u32>>> {
     let mut earlier: Option<&Frame> = None;
     (recording.frames.iter())
-        .map(|frame: &Frame| {
-            let before: Option<&Frame> = earlier.replace(frame);
+        .map(|frame| {
+            let before = earlier.replace(frame);
             let link = |sample: &Sample| Some(before?.find(sample.id)? as u32);
             frame.samples.iter().map(link).collect()
         })
@@ -95,14 +95,14 @@ impl Column<'_> {
         for (frame, links) in recording.frames.iter().zip(links) {
             let mut written: Vec<(&Sample, i64, i64)> = Vec::with_capacity(links.len());
             for (sample, link) in frame.samples.iter().zip(links) {
-                let (value, guess, change): (i64, i64, i64) = match link {
+                let (value, guess, change) = match link {
                     Some(link) => {
-                        let (before, last, guess): (&Sample, i64, i64) = earlier[*link as usize];
-                        let value: i64 = (self.value)(sample, Some(before));
+                        let (before, last, guess) = earlier[*link as usize];
+                        let value = (self.value)(sample, Some(before));
                         (value, guess, value - last)
                     }
                     None => {
-                        let value: i64 = (self.value)(sample, None);
+                        let value = (self.value)(sample, None);
                         (value, std::mem::replace(&mut newcomer, value), 0)
                     }
                 };

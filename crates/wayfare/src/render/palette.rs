@@ -17,8 +17,8 @@ pub(super) struct Palette {
 
 impl Palette {
     pub(super) fn new(groups: usize) -> Self {
-        let spawners: &[Rgb] = &SPAWNERS[..groups.min(SPAWNERS.len())];
-        let mut colors: Vec<Rgb> = vec![BACKGROUND, BACKGROUND, GRID, ROAD, LINE, BLOCK];
+        let spawners = &SPAWNERS[..groups.min(SPAWNERS.len())];
+        let mut colors = vec![BACKGROUND, BACKGROUND, GRID, ROAD, LINE, BLOCK];
         for ink in [OUTLINE, WAITING].iter().chain(spawners) {
             colors.extend(shades(BACKGROUND, *ink).chain(shades(ROAD, *ink)));
         }
@@ -33,12 +33,11 @@ impl Palette {
 
     /// The index of the colour most like this one.
     pub(super) fn nearest(&mut self, rgb: Rgb) -> u8 {
-        let known: &mut u8 =
-            &mut self.known[u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]) as usize];
+        let known = &mut self.known[u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]]) as usize];
         if *known == UNCHANGED {
             let distance = |index: &usize| -> u32 {
                 let gap = |channel: usize| self.colors[*index][channel].abs_diff(rgb[channel]);
-                (0..3).map(gap).map(|gap: u8| u32::from(gap).pow(2)).sum()
+                (0..3).map(gap).map(|gap| u32::from(gap).pow(2)).sum()
             };
             *known = (1..self.colors.len()).min_by_key(distance).unwrap_or(1) as u8;
         }
@@ -48,8 +47,8 @@ impl Palette {
 
 /// From just past `ground` to `ink`.
 fn shades(ground: Rgb, ink: Rgb) -> impl Iterator<Item = Rgb> {
-    (1..=SHADES).map(move |share: u16| {
-        std::array::from_fn(|channel: usize| {
+    (1..=SHADES).map(move |share| {
+        std::array::from_fn(|channel| {
             let (ground, ink): (u16, u16) = (ground[channel].into(), ink[channel].into());
             ((ground * (SHADES - share) + ink * share) / SHADES) as u8
         })

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::capture::{Frame, Group, Sample, Watcher};
+use super::capture::{Frame, Group, Watcher};
 use super::scenery::Scenery;
-use crate::output::{self, ProgressBar};
+use crate::output::{self};
 use crate::simulation::Simulation;
 
 /// The most samples in a recording. They take 120 MB.
@@ -60,8 +60,8 @@ impl Recording {
             samples: 0,
             budget,
         };
-        let mut watcher: Watcher = Watcher::new(simulation);
-        let bar: ProgressBar = output::progress_bar(simulation.ticks);
+        let mut watcher = Watcher::new(simulation);
+        let bar = output::progress_bar(simulation.ticks);
         loop {
             if recording.wants(simulation.tick, simulation.ticks) {
                 recording.scenery.add_brought(simulation);
@@ -82,7 +82,7 @@ impl Recording {
     }
 
     fn push(&mut self, frame: Frame) {
-        let crowd: usize = frame.samples.len();
+        let crowd = frame.samples.len();
         if self.budget.only_the_end && crowd == 0 && !self.frames.is_empty() {
             return;
         }
@@ -101,8 +101,8 @@ impl Recording {
         if self.frames.len() <= self.budget.few_frames {
             self.halve_entities();
         } else if self.budget.only_the_end {
-            let oldest: Option<Frame> = self.frames.pop_front();
-            self.samples -= oldest.map_or(0, |frame: Frame| frame.samples.len());
+            let oldest = self.frames.pop_front();
+            self.samples -= oldest.map_or(0, |frame| frame.samples.len());
         } else {
             self.halve_frames();
         }
@@ -111,22 +111,22 @@ impl Recording {
     /// Keeps the latest frame, in case it is the run's last. A later halving drops it if not.
     fn halve_frames(&mut self) {
         self.stride *= 2;
-        let (stride, latest): (u64, u64) = (self.stride, self.last().tick);
-        (self.frames).retain(|at: &Frame| at.tick.is_multiple_of(stride) || at.tick == latest);
+        let (stride, latest) = (self.stride, self.last().tick);
+        (self.frames).retain(|at| at.tick.is_multiple_of(stride) || at.tick == latest);
         self.count_samples();
     }
 
     fn halve_entities(&mut self) {
         self.halvings += 1;
         for frame in &mut self.frames {
-            (frame.samples).retain(|sample: &Sample| sample.id.survives(self.halvings));
+            (frame.samples).retain(|sample| sample.id.survives(self.halvings));
             frame.samples.shrink_to_fit();
         }
         self.count_samples();
     }
 
     fn count_samples(&mut self) {
-        self.samples = self.frames.iter().map(|at: &Frame| at.samples.len()).sum();
+        self.samples = self.frames.iter().map(|at| at.samples.len()).sum();
     }
 
     pub(super) fn last(&self) -> &Frame {
@@ -135,13 +135,13 @@ impl Recording {
 
     /// The most samples in one frame.
     pub(super) fn peak(&self) -> usize {
-        let each = self.frames.iter().map(|frame: &Frame| frame.samples.len());
+        let each = self.frames.iter().map(|frame| frame.samples.len());
         each.max().unwrap_or(0)
     }
 
     /// Says how many entities are left, if some were dropped.
     pub(super) fn share_of_entities(&self) -> Option<String> {
-        let one_in: u128 = 1 << self.halvings;
+        let one_in = 1_u128 << self.halvings;
         (one_in > 1).then(|| format!("about 1 in {one_in} entities"))
     }
 }

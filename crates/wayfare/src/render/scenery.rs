@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use ecs_motion::hecs::Or;
 use ecs_motion::{Arena, Block, Bounds, Path, Patrol, Position, SideOffset, Vec2};
 use ecs_traffic::{Gate, Mover, Traffic};
-use path_core::{Edge, EdgeId, Node, PathGraph};
+use path_core::{EdgeId, Node, PathGraph};
 use spawn::Spawned;
 
-use crate::script::Signal;
 use crate::simulation::Simulation;
 
 /// Each entity may bring its own arena or route. Past this many, more would only hide the rest.
@@ -35,7 +34,7 @@ pub(super) struct Scenery {
 impl Scenery {
     pub(super) fn of(now: &Simulation) -> Self {
         let points = |path: Path<'_>| -> Vec<Vec2> {
-            let closing: Option<Vec2> = path.is_closed().then(|| path.start());
+            let closing = path.is_closed().then(|| path.start());
             path.waypoints().chain(closing).collect()
         };
         let outline = |(position, block): (&Position, &Block)| Bounds {
@@ -49,8 +48,7 @@ impl Scenery {
                 .iter()
                 .map(outline)
                 .collect(),
-            merges: (now.traffic.as_ref())
-                .map_or(Vec::new(), |traffic: &Traffic| merges(traffic.graph())),
+            merges: (now.traffic.as_ref()).map_or(Vec::new(), |traffic| merges(traffic.graph())),
             gates: gates(now).map(place_gate).collect(),
             breadth: 0.0,
             arenas: BTreeSet::new(),
@@ -62,7 +60,7 @@ impl Scenery {
     pub(super) fn add_brought(&mut self, now: &Simulation) {
         let add = |set: &mut BTreeSet<Pair>, pair: [Vec2; 2]| {
             if set.len() < MOST_BROUGHT {
-                set.insert(pair.map(|point: Vec2| point.to_array().map(f32::to_bits)));
+                set.insert(pair.map(|point| point.to_array().map(f32::to_bits)));
             }
         };
         for (mover, side) in now
@@ -71,7 +69,7 @@ impl Scenery {
             .iter()
             .map(Or::split)
         {
-            let reach: f32 =
+            let reach =
                 mover.map_or(0.0, Mover::radius) + side.copied().unwrap_or_default().0.abs();
             self.breadth = self.breadth.max(2.0 * reach);
         }
@@ -92,7 +90,7 @@ impl Scenery {
     }
 
     pub(super) fn arenas(&self) -> impl Iterator<Item = Bounds> {
-        (self.arenas.iter().map(points)).map(|[min, max]: [Vec2; 2]| Bounds { min, max })
+        (self.arenas.iter().map(points)).map(|[min, max]| Bounds { min, max })
     }
 
     /// The two ends of each patrol.
@@ -102,14 +100,14 @@ impl Scenery {
 }
 
 fn points(pair: &Pair) -> [Vec2; 2] {
-    pair.map(|bits: [u32; 2]| bits.map(f32::from_bits).into())
+    pair.map(|bits| bits.map(f32::from_bits).into())
 }
 
 /// The nodes with a way out that two edges feed. Turning back along a two-way road is no way out.
 fn merges(graph: &PathGraph) -> Vec<Vec2> {
     let is_merge = |node: &Node<'_>| {
-        node.outgoing().any(|out: EdgeId| {
-            let out: Edge<'_> = graph.edge(out);
+        node.outgoing().any(|out| {
+            let out = graph.edge(out);
             let feeds = |edge: &EdgeId| Some(*edge) != out.opposite();
             node.incoming().filter(feeds).count() > 1
         })
@@ -120,7 +118,7 @@ fn merges(graph: &PathGraph) -> Vec<Vec2> {
 /// The scene's first 256 gates, so that a byte tells them apart.
 fn gates(now: &Simulation) -> impl Iterator<Item = (&Traffic, Gate)> {
     (now.script.signals.iter().take(256))
-        .filter_map(|signal: &Signal| Some((now.traffic.as_ref()?, signal.gate)))
+        .filter_map(|signal| Some((now.traffic.as_ref()?, signal.gate)))
 }
 
 /// The places among [`Scenery::gates`] of those that are closed.
@@ -131,14 +129,14 @@ pub(super) fn closed_gates(now: &Simulation) -> Vec<u8> {
 }
 
 fn place_gate((traffic, gate): (&Traffic, Gate)) -> [Vec2; 2] {
-    let (id, at_start): (EdgeId, bool) = match gate {
+    let (id, at_start) = match gate {
         Gate::Start(edge) => (edge, true),
         Gate::End(edge) => (edge, false),
         _ => return [Vec2::NAN; 2],
     };
-    let edge: Edge<'_> = traffic.graph().edge(id);
-    let path: Path<'_> = edge.path();
-    let along: f32 = if at_start == edge.is_reversed() {
+    let edge = traffic.graph().edge(id);
+    let path = edge.path();
+    let along = if at_start == edge.is_reversed() {
         path.length()
     } else {
         0.0

@@ -25,7 +25,7 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 }
 
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
-    let mut canvas: Canvas = Canvas::new(&recording, WIDTH);
+    let mut canvas = Canvas::new(&recording, WIDTH);
     trails::draw(
         &mut canvas,
         &recording,
@@ -41,5 +41,5 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
     let mut writer: Writer<&mut dyn Write> = encoder.write_header()?;
     writer.write_image_data(canvas.pixels.data())?;
     writer.finish()?;
-    Ok((recording.share_of_entities()).map(|share: String| format!("thinned to {share}")))
+    Ok((recording.share_of_entities()).map(|share| format!("thinned to {share}")))
 }

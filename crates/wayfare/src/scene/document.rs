@@ -4,7 +4,6 @@
 //! where a value stood, and most faults show only once the libraries are given it.
 
 use std::fmt::Display;
-use std::ops::Range;
 
 use anyhow::{Error, Result, anyhow};
 use toml::Spanned;
@@ -21,12 +20,12 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn parse(file: &'a str, text: &'a str) -> Result<Self> {
-        let root: Spanned<DeTable<'a>> = DeTable::parse(text).map_err(|error| {
-            let line: usize = line_at(text, error.span().map_or(0, |span| span.start));
-            let written: String = shorten(text.lines().nth(line - 1).unwrap_or(""));
+        let root = DeTable::parse(text).map_err(|error| {
+            let line = line_at(text, error.span().map_or(0, |span| span.start));
+            let written = shorten(text.lines().nth(line - 1).unwrap_or(""));
             anyhow!("{file}: line {line}: {}, in `{written}`", error.message())
         })?;
-        let root: Spanned<DeValue<'a>> = Spanned::new(0..0, DeValue::Table(root.into_inner()));
+        let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
         Ok(Self { file, text, root })
     }
 
@@ -42,11 +41,11 @@ impl<'a> Document<'a> {
 /// The line of a byte, from 1.
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     let before = text.bytes().take(offset);
-    1 + before.filter(|&byte: &u8| byte == b'\n').count()
+    1 + before.filter(|&byte| byte == b'\n').count()
 }
 
 fn shorten(text: &str) -> String {
-    let mut words: String = Vec::from_iter(text.split_whitespace().take(QUOTED)).join(" ");
+    let mut words = Vec::from_iter(text.split_whitespace().take(QUOTED)).join(" ");
     if let Some((end, _)) = words.char_indices().nth(QUOTED) {
         words.replace_range(end.., "...");
     }
@@ -55,7 +54,7 @@ fn shorten(text: &str) -> String {
 
 /// Says which of the known words is nearest to a wrong one.
 pub(super) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let wrong: String = wrong
+    let wrong = wrong
         .chars()
         .take(QUOTED)
         .collect::<String>()
@@ -63,8 +62,8 @@ pub(super) fn suggest<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>)
     let likeness = |word: &str| strsim::jaro_winkler(&wrong, &word.to_lowercase());
     known
         .into_iter()
-        .max_by(|a: &&str, b: &&str| likeness(a).total_cmp(&likeness(b)))
-        .map_or("there are none".to_owned(), |word: &str| {
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .map_or("there are none".to_owned(), |word| {
             format!("the nearest is `{word}`")
         })
 }
@@ -85,22 +84,22 @@ impl<'a> Item<'a> {
 
     /// An error that reads `file: line 3: key = value: cause`.
     pub(super) fn error(&self, cause: impl Display) -> Error {
-        let Document { file, text, .. }: &Document<'_> = self.document;
+        let Document { file, text, .. } = self.document;
         if self.key.is_empty() {
             return anyhow!("{file}: {cause:#}");
         }
-        let span: Range<usize> = self.value.span();
-        let line: usize = line_at(text, span.start);
-        let written: &str = text.get(span).unwrap_or("");
+        let span = self.value.span();
+        let line = line_at(text, span.start);
+        let written = text.get(span).unwrap_or("");
         // The span of a table that is not inline is only its header.
-        let is_header: bool = match self.value() {
+        let is_header = match self.value() {
             DeValue::Table(_) => !written.starts_with('{'),
             DeValue::Array(items) => {
                 written.starts_with("[[") && items.iter().all(|item| item.get_ref().is_table())
             }
             _ => false,
         };
-        let value: String = if is_header {
+        let value = if is_header {
             String::new()
         } else {
             format!(" = {}", shorten(written))
@@ -129,7 +128,7 @@ impl<'a> Item<'a> {
                 _ => "expected a list",
             }));
         };
-        let item = |(index, value): (usize, &'a Spanned<DeValue<'a>>)| Self {
+        let item = |(index, value)| Self {
             document: self.document,
             key: format!("{}[{index}]", self.key),
             value,
@@ -142,25 +141,25 @@ impl<'a> Item<'a> {
         let DeValue::Table(table) = self.value() else {
             return Err(self.error("expected a table"));
         };
-        let dot: &str = if self.key.is_empty() { "" } else { "." };
+        let dot = if self.key.is_empty() { "" } else { "." };
         let mut entries: Vec<(&'a str, Self)> = Vec::new();
         for (name, value) in table {
-            let item: Self = Self {
+            let item = Self {
                 document: self.document,
                 key: format!("{}{dot}{}", self.key, shorten(name.get_ref())),
                 value,
             };
             entries.push((name.get_ref(), item));
         }
-        entries.sort_by_key(|(_, item): &(&str, Self)| item.value.span().start);
+        entries.sort_by_key(|(_, item)| item.value.span().start);
         Ok(entries)
     }
 
     /// A table that may have only these keys.
     pub(super) fn table(&self, known: &[&str]) -> Result<Table<'a>> {
-        let entries: Vec<(&'a str, Self)> = self.entries()?;
+        let entries = self.entries()?;
         if let Some((name, item)) = entries.iter().find(|(name, _)| !known.contains(name)) {
-            let nearest: String = suggest(name, known.iter().copied());
+            let nearest = suggest(name, known.iter().copied());
             return Err(item.error(format!("unknown key; {nearest}")));
         }
         Ok(Table {
@@ -178,7 +177,7 @@ pub(super) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(super) fn get(&self, key: &str) -> Option<&Item<'a>> {
-        let entry: &(&str, Item<'a>) = self.entries.iter().find(|(name, _)| *name == key)?;
+        let entry = self.entries.iter().find(|(name, _)| *name == key)?;
         Some(&entry.1)
     }
 
@@ -233,14 +232,14 @@ impl<'a> Table<'a> {
 
     pub(super) fn one_of(&self, keys: &[&str]) -> Result<(&'a str, &Item<'a>)> {
         self.at_most_one(keys)?.ok_or_else(|| {
-            let keys: String = keys.join("`, `");
+            let keys = keys.join("`, `");
             self.item.error(format!("one of `{keys}` is missing"))
         })
     }
 
     /// Refuses keys that would have no effect beside `other`.
     pub(super) fn forbid(&self, keys: &[&str], other: &str) -> Result<()> {
-        match keys.iter().find_map(|key: &&str| self.get(key)) {
+        match keys.iter().find_map(|key| self.get(key)) {
             Some(item) => Err(item.error(format!("this cannot go with `{other}`"))),
             None => Ok(()),
         }

@@ -2,7 +2,7 @@
 
 use anyhow::{Error, Result};
 use ecs_motion::StateHasher;
-use ecs_traffic::{Cost, Drive, EdgeId, End, EnterError, PathGraph};
+use ecs_traffic::{Cost, Drive, EdgeId, End, EnterError};
 use path_core::Edge;
 use spawn::{Context, Cursor, Draft, Profile, Random, SpawnerId};
 
@@ -44,9 +44,9 @@ pub(super) fn add(
     id: SpawnerId,
     stage: &mut Stage<'_>,
 ) -> Result<Profile> {
-    let table: Table<'_> = item.table(KEYS)?;
+    let table = item.table(KEYS)?;
     let missing = || item.error("the scene has no [network] to drive on");
-    let plan: Plan<'_> = Plan {
+    let plan = Plan {
         table: &table,
         network: stage.network.as_ref().ok_or_else(missing)?,
         speed: table.need("speed")?.amount()?,
@@ -56,8 +56,8 @@ pub(super) fn add(
             .read("end", |item| item.word(ENDS))?
             .unwrap_or(End::Leave),
     };
-    let (key, source): (&str, &Item<'_>) = table.one_of(&["route", "from", "roam", "trips"])?;
-    let drives: Vec<Drive> = match key {
+    let (key, source) = table.one_of(&["route", "from", "roam", "trips"])?;
+    let drives = match key {
         "route" => {
             table.forbid(&["to", "shortest"], key)?;
             vec![plan.along(source)?]
@@ -89,12 +89,12 @@ pub(super) fn add(
 impl Plan<'_> {
     /// `route`: edges by name.
     fn along(&self, route: &Item<'_>) -> Result<Drive> {
-        let graph: &PathGraph = self.network.traffic.graph();
+        let graph = self.network.traffic.graph();
         let mut edges: Vec<EdgeId> = Vec::new();
-        let mut before: &str = "";
+        let mut before = "";
         for name in route.list()? {
-            let way: &[EdgeId] = self.network.way(&name)?;
-            let joins = |&last: &EdgeId| graph.edge(last).to() == graph.edge(way[0]).from();
+            let way = self.network.way(&name)?;
+            let joins = |&last| graph.edge(last).to() == graph.edge(way[0]).from();
             name.ensure(
                 edges.last().is_none_or(joins),
                 format_args!("this edge does not start where {before:?} ends"),
@@ -107,9 +107,8 @@ impl Plan<'_> {
 
     /// `from` and `to`: a shortest route.
     fn between(&self, from: &Item<'_>, to: &Item<'_>) -> Result<Drive> {
-        let (first, last): (&[EdgeId], &[EdgeId]) =
-            (self.network.way(from)?, self.network.way(to)?);
-        let graph: &PathGraph = self.network.traffic.graph();
+        let (first, last) = (self.network.way(from)?, self.network.way(to)?);
+        let graph = self.network.traffic.graph();
         let Some(route) = graph.route_between_edges(first[0], last[last.len() - 1], self.cost()?)
         else {
             return Err(to.error(format!("no route leads here from {:?}", from.text()?)));
@@ -118,22 +117,22 @@ impl Plan<'_> {
     }
 
     fn roaming(&self, first: &Item<'_>) -> Result<Drive> {
-        let edge: EdgeId = self.network.way(first)?[0];
+        let edge = self.network.way(first)?[0];
         self.checked(Drive::roam(edge, self.speed, self.radius), first)
     }
 
     /// `trips`: shortest routes between seeded pairs of edges.
     fn trips(&self, count: &Item<'_>, seed: u64) -> Result<Vec<Drive>> {
-        let graph: &PathGraph = self.network.traffic.graph();
+        let graph = self.network.traffic.graph();
         let edges: Vec<EdgeId> = graph.edges().map(Edge::id).collect();
-        let (mut random, cost): (Random, Cost) = (Random::new(seed), self.cost()?);
+        let (mut random, cost) = (Random::new(seed), self.cost()?);
         let mut edge = || edges[random.below(edges.len() as u32) as usize];
         let mut trip = || {
             for _ in 0..DRAWS {
                 let Some(route) = graph.route_between_edges(edge(), edge(), cost) else {
                     continue;
                 };
-                let drive: Drive = Drive::new(route, self.speed, self.radius).with_end(self.end);
+                let drive = Drive::new(route, self.speed, self.radius).with_end(self.end);
                 match self.network.traffic.check(&drive) {
                     Ok(()) => return Ok(drive),
                     Err(EnterError::InJunction { .. }) => {}
@@ -149,8 +148,8 @@ impl Plan<'_> {
     }
 
     fn cost(&self) -> Result<Cost> {
-        let costs: [(&str, Cost); 2] = [("length", Cost::Length), ("time", Cost::Time(self.speed))];
-        let cost: Option<Cost> = self.table.read("shortest", |item| item.word(&costs))?;
+        let costs = [("length", Cost::Length), ("time", Cost::Time(self.speed))];
+        let cost = self.table.read("shortest", |item| item.word(&costs))?;
         if let Some(Cost::Time(_)) = cost {
             self.table.need("speed")?.positive()?;
         }
@@ -158,7 +157,7 @@ impl Plan<'_> {
     }
 
     fn checked(&self, drive: Drive, source: &Item<'_>) -> Result<Drive> {
-        let drive: Drive = self
+        let drive = self
             .distance
             .into_iter()
             .fold(drive.with_end(self.end), Drive::with_distance);
@@ -170,7 +169,7 @@ impl Plan<'_> {
 
     /// The library's error in the scene's terms, which have no edge ids.
     fn explain(&self, error: &EnterError, source: &Item<'_>) -> Error {
-        let at = |key: &str, cause: &str| self.table.get(key).unwrap_or(source).error(cause);
+        let at = |key, cause: &str| self.table.get(key).unwrap_or(source).error(cause);
         match error {
             EnterError::BadRadius { .. } => at("radius", &error.to_string()),
             EnterError::StartPastEnd { .. } => at("distance", "this is past the first edge's end"),

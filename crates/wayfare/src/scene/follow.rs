@@ -1,7 +1,7 @@
 //! `follow`: entities that walk a path.
 
 use anyhow::Result;
-use ecs_motion::{Mode, NextPath, PathId, SideOffset};
+use ecs_motion::{Mode, NextPath, SideOffset};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random};
 
 use super::document::{Item, Table};
@@ -17,15 +17,15 @@ const MODES: &[(&str, Mode)] = &[
 ];
 
 pub(super) fn add(mut profile: Profile, item: &Item<'_>, stage: &Stage<'_>) -> Result<Profile> {
-    let table: Table<'_> = item.table(KEYS)?;
-    let paths: &[PathId] = shapes::several(table.need("path")?, stage)?;
-    let speed: f32 = table.need("speed")?.amount()?;
-    let mode: Mode = table
+    let table = item.table(KEYS)?;
+    let paths = shapes::several(table.need("path")?, stage)?;
+    let speed = table.need("speed")?.amount()?;
+    let mode = table
         .read("mode", |item| item.word(MODES))?
         .unwrap_or(Mode::Once);
     let mut starts: Vec<FollowPath> = Vec::new();
     for &path in paths {
-        let start: FollowPath = FollowPath::new(path, speed).with_mode(mode);
+        let start = FollowPath::new(path, speed).with_mode(mode);
         starts.push(match table.at_most_one(&["distance", "spread"])? {
             Some(("distance", item)) => start.with_distance(item.amount()?),
             Some((_, item)) if item.is_random()? => start.scattered(),
@@ -51,9 +51,9 @@ pub(super) fn add_offset(profile: Profile, table: &Table<'_>) -> Result<Profile>
     if !item.value().is_array() {
         return Ok(profile.with_component(SideOffset(item.number()?)));
     }
-    let [low, high]: [f32; 2] = item.pair("a number, or [low, high]", Item::number)?;
+    let [low, high] = item.pair("a number, or [low, high]", Item::number)?;
     Ok(profile.with_initializer(
-        move |draft: &mut Draft<'_>, _: Cursor, random: &mut Random, _: &Context<'_>| {
+        move |draft: &mut Draft<'_>, _, random: &mut Random, _: &Context<'_>| {
             draft.insert(SideOffset(random.range(low, high)));
             Ok(())
         },
@@ -71,7 +71,7 @@ impl Initializer for InTurn {
         random: &mut Random,
         context: &Context<'_>,
     ) -> Result<(), InitError> {
-        let turn: u64 = cursor.number % self.0.len() as u64;
+        let turn = cursor.number % self.0.len() as u64;
         self.0[turn as usize].initialize(draft, cursor, random, context)
     }
 }

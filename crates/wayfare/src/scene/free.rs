@@ -2,9 +2,7 @@
 
 use anyhow::Result;
 use ecs_motion::{Arena, ArenaEdge, Direction, Goal, Move2D, Steering, ThrustAlongHeading, Vec2};
-use spawn::{
-    Context, Cursor, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, SpawnerId,
-};
+use spawn::{Context, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, SpawnerId};
 
 use super::document::{Item, Table};
 use super::values::radians;
@@ -45,9 +43,9 @@ const AIMS: &[(&str, Aim)] = &[
 ];
 
 pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
-    let table: Table<'_> = item.table(MOVE_KEYS)?;
-    let inherit: f32 = table.read("inherit", Item::number)?.unwrap_or(0.0);
-    let mut profile: Profile = profile
+    let table = item.table(MOVE_KEYS)?;
+    let inherit = table.read("inherit", Item::number)?.unwrap_or(0.0);
+    let mut profile = profile
         .with_component(mover(&table)?)
         .with_component(Direction::default())
         .with_initializer(Inherit::new().with_velocity_share(inherit));
@@ -60,11 +58,11 @@ pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
     profile = table.apply(profile, "arena", arena, Profile::with_component)?;
 
     // Last, since each launch opens the throttle and may turn the direction.
-    let throttle: f32 = table.read("throttle", Item::share)?.unwrap_or(1.0);
-    let speed: f32 = table.read("start_speed", Item::amount)?.unwrap_or(0.0);
+    let throttle = table.read("throttle", Item::share)?.unwrap_or(1.0);
+    let speed = table.read("start_speed", Item::amount)?.unwrap_or(0.0);
     Ok(profile.with_initializer(
-        move |draft: &mut Draft<'_>, _: Cursor, _: &mut Random, _: &Context<'_>| {
-            let direction: Vec2 = draft.require::<Direction>()?.vector();
+        move |draft: &mut Draft<'_>, _, _: &mut Random, _: &Context<'_>| {
+            let direction = draft.require::<Direction>()?.vector();
             let mover: &mut Move2D = draft.require()?;
             mover.set_throttle(throttle);
             mover.add_impulse(direction * speed);
@@ -74,7 +72,7 @@ pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
 }
 
 fn mover(table: &Table<'_>) -> Result<Move2D> {
-    let mut mover: Move2D = match table.get("acceleration") {
+    let mut mover = match table.get("acceleration") {
         Some(item) if item.is_word("instant")? => Move2D::new().with_instant_acceleration(),
         Some(item) => Move2D::new().with_acceleration(item.amount()?),
         None => Move2D::new(),
@@ -96,7 +94,7 @@ fn aim(item: &Item<'_>) -> Result<Aim> {
         ("point", point) => MoveInitializer::point(point.point()?),
         ("angle", angle) => MoveInitializer::axis(Direction::from_angle(angle.angle()?).vector()),
         (_, axis) => {
-            let vector: Vec2 = axis.point()?;
+            let vector = axis.point()?;
             axis.ensure(vector != Vec2::ZERO, "an axis cannot be zero")?;
             MoveInitializer::axis(vector)
         }
@@ -104,9 +102,9 @@ fn aim(item: &Item<'_>) -> Result<Aim> {
 }
 
 fn fan(item: &Item<'_>) -> Result<Fan> {
-    let table: Table<'_> = item.table(&["angle", "twist"])?;
-    let angle: &Item<'_> = table.need("angle")?;
-    let fan: Fan = if angle.is_word("circle")? {
+    let table = item.table(&["angle", "twist"])?;
+    let angle = table.need("angle")?;
+    let fan = if angle.is_word("circle")? {
         Fan::circle()
     } else {
         Fan::new(angle.angle()?)
@@ -115,11 +113,11 @@ fn fan(item: &Item<'_>) -> Result<Fan> {
 }
 
 fn arena(item: &Item<'_>) -> Result<Arena> {
-    let table: Table<'_> = item.table(&["center", "size", "edge"])?;
-    let center: Vec2 = table.read("center", Item::point)?.unwrap_or(Vec2::ZERO);
-    let size: &Item<'_> = table.need("size")?;
-    let half: Vec2 = size.size()? * 0.5;
-    let (min, max): (Vec2, Vec2) = (center - half, center + half);
+    let table = item.table(&["center", "size", "edge"])?;
+    let center = table.read("center", Item::point)?.unwrap_or(Vec2::ZERO);
+    let size = table.need("size")?;
+    let half = size.size()? * 0.5;
+    let (min, max) = (center - half, center + half);
     size.ensure(min.cmplt(max).all(), "an arena needs a width and a height")?;
     Ok(Arena::new(min, max, table.need("edge")?.word(EDGES)?))
 }
@@ -132,15 +130,15 @@ pub(super) fn add_steering(profile: Profile, spawner: &Table<'_>) -> Result<Prof
             None => profile,
         });
     };
-    let table: Table<'_> = item.table(&["turn_rate", "spin", "thrust"])?;
-    let steering: Steering = match table.at_most_one(&["turn_rate", "spin"])? {
+    let table = item.table(&["turn_rate", "spin", "thrust"])?;
+    let steering = match table.at_most_one(&["turn_rate", "spin"])? {
         Some(("spin", spin)) => Steering::new().with_spin(spin.angle()?),
         Some((_, rate)) if rate.is_word("instant")? => Steering::new().with_instant_turn(),
         Some((_, rate)) => Steering::new().with_turn_rate(radians(rate.within(0.0, MAX_NUMBER)?)),
         None => Steering::new(),
     };
-    let profile: Profile = profile.with_component(steering);
-    let thrusts: bool = table.read("thrust", Item::boolean)?.unwrap_or(true);
+    let profile = profile.with_component(steering);
+    let thrusts = table.read("thrust", Item::boolean)?.unwrap_or(true);
     Ok(if thrusts && spawner.get("move").is_some() {
         profile.with_component(ThrustAlongHeading)
     } else {
@@ -155,16 +153,15 @@ pub(super) fn add_goal(
     stage: &mut Stage<'_>,
 ) -> Result<Profile> {
     type Make = fn(Vec2, f32) -> Goal;
-    const SEEK: Make = |point: Vec2, _: f32| Goal::seek(point);
+    const SEEK: Make = |point, _| Goal::seek(point);
     const MODES: &[(&str, Make)] = &[
         ("seek", SEEK),
-        ("flee", |point: Vec2, _: f32| Goal::flee(point)),
+        ("flee", |point, _| Goal::flee(point)),
         ("arrive", Goal::arrive),
     ];
-    let table: Table<'_> =
-        item.table(&["mode", "point", "spawner", "index", "radius", "finish"])?;
-    let make: Make = table.read("mode", |item| item.word(MODES))?.unwrap_or(SEEK);
-    let mut goal: Goal = table.apply(
+    let table = item.table(&["mode", "point", "spawner", "index", "radius", "finish"])?;
+    let make = table.read("mode", |item| item.word(MODES))?.unwrap_or(SEEK);
+    let mut goal = table.apply(
         make(Vec2::ZERO, 0.0),
         "radius",
         Item::amount,

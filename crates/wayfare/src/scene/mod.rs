@@ -13,7 +13,6 @@ mod target;
 mod values;
 mod waves;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
@@ -63,19 +62,19 @@ struct Stage<'a> {
 
 /// The text of a scene file.
 pub(crate) fn read(file: &Path) -> Result<String> {
-    let name: std::path::Display<'_> = file.display();
+    let name = file.display();
     let mut bytes: Vec<u8> = Vec::new();
     File::open(file)
-        .and_then(|opened: File| opened.take(MAX_SCENE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|opened| opened.take(MAX_SCENE_BYTES + 1).read_to_end(&mut bytes))
         .with_context(|| format!("{name}: cannot read the file"))?;
     ensure!(
         bytes.len() as u64 <= MAX_SCENE_BYTES,
         "{name}: past the limit of {} MiB for a scene",
         MAX_SCENE_BYTES >> 20
     );
-    let (text, _, malformed): (Cow<'_, str>, _, bool) = encoding_rs::UTF_8.decode(&bytes);
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
-        let line: usize = line_at(&text, text.find('\u{fffd}').unwrap_or(0));
+        let line = line_at(&text, text.find('\u{fffd}').unwrap_or(0));
         bail!("{name}: line {line}: the text is not UTF-8; save the file in that encoding");
     }
     Ok(text.into_owned())
@@ -88,10 +87,10 @@ pub(crate) fn simulation(
     overrides: Overrides,
     warnings: &mut Vec<String>,
 ) -> Result<Simulation> {
-    let name: String = file.display().to_string();
-    let document: Document<'_> = Document::parse(&name, text)?;
+    let name = file.display().to_string();
+    let document = Document::parse(&name, text)?;
     check_version(&document.root())?;
-    let scene: Table<'_> = document.root().table(KEYS)?;
+    let scene = document.root().table(KEYS)?;
     let mut stage: Stage<'_> = Stage {
         simulation: empty(&scene, &name, overrides)?,
         folder: file.parent().unwrap_or(Path::new("")),
@@ -103,23 +102,23 @@ pub(crate) fn simulation(
     };
     let (plan, ids) = add_paths(&scene, &mut stage)?;
     for (index, item) in (0..).zip(scene.list("blocks")?) {
-        let block: Table<'_> = item.table(&["center", "size"])?;
+        let block = item.table(&["center", "size"])?;
         let entity = stage.simulation.world.spawn((
             Position(block.need("center")?.point()?),
             Block::new(block.need("size")?.size()?),
         ));
         stage.simulation.blocks.insert(entity, index);
     }
-    let spawners: Vec<Table<'_>> = spawner::declare(&scene.list("spawners")?, &mut stage)?;
+    let spawners = spawner::declare(&scene.list("spawners")?, &mut stage)?;
     if let Some(plan) = plan {
-        let radius: Option<f32> = drive::largest_radius(&spawners)?;
+        let radius = drive::largest_radius(&spawners)?;
         stage.network = Some(network::build(&plan, &ids, radius, &mut stage)?);
     }
     for table in &spawners {
         spawner::add(table, &mut stage)?;
     }
-    let mut simulation: Simulation = stage.simulation;
-    simulation.traffic = stage.network.map(|network: Network| network.traffic);
+    let mut simulation = stage.simulation;
+    simulation.traffic = stage.network.map(|network| network.traffic);
     simulation.start()?;
     Ok(simulation)
 }
@@ -159,20 +158,20 @@ fn check_version(root: &Item<'_>) -> Result<()> {
 
 /// A simulation with the scene's clock, seed and title.
 fn empty(scene: &Table<'_>, file: &str, overrides: Overrides) -> Result<Simulation> {
-    let seed: Option<u64> = scene.read("seed", |item| item.whole(0, u64::MAX))?;
-    let tick_rate: f64 = scene
+    let seed = scene.read("seed", |item| item.whole(0, u64::MAX))?;
+    let tick_rate = scene
         .read("tick_rate", |item| {
             item.within(MIN_TICK_RATE, MAX_TICK_RATE)
         })?
         .unwrap_or(60.0);
-    let seconds: f64 = scene.read("seconds", Item::seconds)?.unwrap_or(10.0);
-    let ticks: u64 = match overrides.seconds {
+    let seconds = scene.read("seconds", Item::seconds)?.unwrap_or(10.0);
+    let ticks = match overrides.seconds {
         Some(seconds) => ticks_in(seconds, tick_rate).context("--seconds")?,
         None => {
             (scene.get("seconds").unwrap_or(&scene.item)).blame(ticks_in(seconds, tick_rate))?
         }
     };
-    let mut simulation: Simulation =
+    let mut simulation =
         Simulation::new(file.to_owned(), tick_rate, ticks, overrides.seed.or(seed));
     if let Some(title) = scene.read("title", Item::text)? {
         simulation.title = title.to_owned();

@@ -1,7 +1,7 @@
 //! `[network]`: the graph, its rules, its forks and its gates.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem::{Discriminant, discriminant};
+use std::mem::discriminant;
 
 use anyhow::Result;
 use ecs_motion::{PathId, StateHasher};
@@ -10,7 +10,7 @@ use ecs_traffic::{
     Traffic,
 };
 use path_core::Edge;
-use path_import::{Level, LevelPath, RoadNetwork};
+use path_import::{Level, RoadNetwork};
 
 use super::Stage;
 use super::document::{Item, Table};
@@ -88,8 +88,8 @@ pub(super) fn plan<'a>(
     shapes: &mut Shapes<'a>,
     stage: &mut Stage<'_>,
 ) -> Result<Plan<'a>> {
-    let table: Table<'a> = item.table(KEYS)?;
-    let (key, source): (&str, &Item<'a>) = table.one_of(&["edges", "file"])?;
+    let table = item.table(KEYS)?;
+    let (key, source) = table.one_of(&["edges", "file"])?;
     let roads = if key == "edges" {
         table.forbid(&["select"], key)?;
         let mut edges = Vec::new();
@@ -114,19 +114,19 @@ pub(super) fn build(
     largest: Option<f32>,
     stage: &mut Stage<'_>,
 ) -> Result<Network> {
-    let join: f32 = table.read("join", Item::amount)?.unwrap_or(0.0);
-    let source: &Item<'_> = table.one_of(&["edges", "file"])?.1;
-    let (graph, names): (PathGraph, Names) = match roads {
+    let join = table.read("join", Item::amount)?.unwrap_or(0.0);
+    let source = table.one_of(&["edges", "file"])?.1;
+    let (graph, names) = match roads {
         Roads::Drawn(edges) => drawn(source, edges, paths, join, stage)?,
         Roads::Imported(level) => imported(table, source, level, join, stage)?,
     };
-    let traffic: Traffic = source.blame(Traffic::new(&graph, rules(table, largest)?))?;
+    let traffic = source.blame(Traffic::new(&graph, rules(table, largest)?))?;
     summarise(&traffic, stage);
-    let mut network: Network = Network { traffic, names };
+    let mut network = Network { traffic, names };
     let mut forked: BTreeSet<NodeId> = BTreeSet::new();
     for (index, item) in (0_u64..).zip(table.list("forks")?) {
-        let seed: u64 = StateHasher::hash(&(stage.simulation.registry.seed(), index));
-        let is_new: bool = forked.insert(fork(&item, seed, &mut network)?);
+        let seed = StateHasher::hash(&(stage.simulation.registry.seed(), index));
+        let is_new = forked.insert(fork(&item, seed, &mut network)?);
         item.ensure(is_new, "another fork is at the same node")?;
     }
     for item in table.list("gates")? {
@@ -137,7 +137,7 @@ pub(super) fn build(
 
 fn rules(table: &Table<'_>, largest: Option<f32>) -> Result<Rules> {
     let size = |item: &Item<'_>| Ok(item.within(0.0, MAX_SIZE)? as f32);
-    let mut rules: Rules = Rules::new(
+    let mut rules = Rules::new(
         table.read("max_radius", radius)?.or(largest).unwrap_or(1.0),
         table.read("clearance", size)?.unwrap_or(0.0),
     );
@@ -153,20 +153,20 @@ fn drawn(
     join: f32,
     stage: &Stage<'_>,
 ) -> Result<(PathGraph, Names)> {
-    let mut builder: GraphBuilder = GraphBuilder::new().with_tolerance(join);
-    let mut names: Names = Names::new();
+    let mut builder = GraphBuilder::new().with_tolerance(join);
+    let mut names = Names::new();
     for (table, index) in edges {
-        let path: PathId = paths[*index];
-        let length: f32 = stage.simulation.paths.path(path).length();
-        let shape: &Item<'_> = table.one_of(&["points", "curve"])?.1;
+        let path = paths[*index];
+        let length = stage.simulation.paths.path(path).length();
+        let shape = table.one_of(&["points", "curve"])?.1;
         shape.ensure(length > 0.0, "an edge needs a length")?;
-        let road: Road = table.apply(
+        let road = table.apply(
             Road::new(path),
             "speed_limit",
             Item::positive,
             Road::with_speed_limit,
         )?;
-        let ids: Vec<EdgeId> = if table.flag("two_way")? {
+        let ids = if table.flag("two_way")? {
             builder.add_two_way(road).to_vec()
         } else {
             vec![builder.add(road)]
@@ -175,8 +175,7 @@ fn drawn(
             continue;
         };
         for (sign, id) in ["", "-"].into_iter().zip(ids) {
-            let taken: Option<Vec<Way>> =
-                names.insert(format!("{sign}{}", name.text()?), vec![vec![id]]);
+            let taken = names.insert(format!("{sign}{}", name.text()?), vec![vec![id]]);
             name.ensure(taken.is_none(), "another edge has this name")?;
         }
     }
@@ -190,15 +189,14 @@ fn imported(
     join: f32,
     stage: &mut Stage<'_>,
 ) -> Result<(PathGraph, Names)> {
-    let chosen: Vec<&LevelPath> = shapes::selection(table, level)?;
-    let roads: RoadNetwork<'_> =
-        file.blame(RoadNetwork::new(chosen, join, &mut stage.simulation.paths))?;
-    let name: &str = file.text()?;
+    let chosen = shapes::selection(table, level)?;
+    let roads = file.blame(RoadNetwork::new(chosen, join, &mut stage.simulation.paths))?;
+    let name = file.text()?;
     for warning in roads.warnings().iter().take(WARNINGS_SHOWN) {
         stage.warnings.push(format!("{name}: {warning}"));
     }
     if roads.warnings().len() > WARNINGS_SHOWN {
-        let more: usize = roads.warnings().len() - WARNINGS_SHOWN;
+        let more = roads.warnings().len() - WARNINGS_SHOWN;
         stage
             .warnings
             .push(format!("{name}: {more} more warnings about its roads"));
@@ -208,19 +206,17 @@ fn imported(
 
 /// Each road under its name and its id, and its way back under the same with a minus sign.
 fn road_names(roads: &RoadNetwork<'_>) -> Names {
-    let graph: &PathGraph = roads.graph();
+    let graph = roads.graph();
     let edges: Vec<EdgeId> = graph.edges().map(Edge::id).collect();
-    let mut names: Names = Names::new();
+    let mut names = Names::new();
     for stretches in edges.chunk_by(|&a, &b| std::ptr::eq(roads.source(a), roads.source(b))) {
-        let road: &LevelPath = roads.source(stretches[0]);
+        let road = roads.source(stretches[0]);
         let (mut back, along): (Way, Way) = stretches
             .iter()
-            .partition(|&&id: &&EdgeId| graph.edge(id).is_reversed());
+            .partition(|&&id| graph.edge(id).is_reversed());
         back.reverse();
         let labels: BTreeSet<&str> = road.id().into_iter().chain([road.name()]).collect();
-        let ways = [along, back]
-            .into_iter()
-            .filter(|way: &Way| !way.is_empty());
+        let ways = [along, back].into_iter().filter(|way| !way.is_empty());
         for (sign, way) in ["", "-"].into_iter().zip(ways) {
             for label in &labels {
                 names
@@ -237,7 +233,7 @@ fn road_names(roads: &RoadNetwork<'_>) -> Names {
 fn summarise(traffic: &Traffic, stage: &mut Stage<'_>) {
     let mut kinds: Vec<(NetworkWarning, usize)> = Vec::new();
     for warning in traffic.warnings() {
-        let kind: Discriminant<NetworkWarning> = discriminant(&warning);
+        let kind = discriminant(&warning);
         match kinds
             .iter_mut()
             .find(|(first, _)| discriminant(first) == kind)
@@ -247,12 +243,12 @@ fn summarise(traffic: &Traffic, stage: &mut Stage<'_>) {
         }
     }
     for (first, more) in kinds {
-        let others: String = match more {
+        let others = match more {
             0 => String::new(),
             1 => ", and at 1 other place".to_owned(),
             _ => format!(", and at {more} other places"),
         };
-        let file: &str = &stage.simulation.file;
+        let file = &stage.simulation.file;
         stage
             .warnings
             .push(format!("{file}: network: {first}{others}"));
@@ -261,20 +257,20 @@ fn summarise(traffic: &Traffic, stage: &mut Stage<'_>) {
 
 /// Sets a fork, and returns its node.
 fn fork(item: &Item<'_>, seed: u64, network: &mut Network) -> Result<NodeId> {
-    let table: Table<'_> = item.table(&["weights"])?;
-    let list: &Item<'_> = table.need("weights")?;
+    let table = item.table(&["weights"])?;
+    let list = table.need("weights")?;
     let mut node: Option<NodeId> = None;
     let mut weights: Vec<(EdgeId, f32)> = Vec::new();
     for (name, weight) in list.entries()? {
-        let edge: EdgeId = network.way_named(name, &weight)?[0];
-        let from: NodeId = network.traffic.graph().edge(edge).from();
+        let edge = network.way_named(name, &weight)?[0];
+        let from = network.traffic.graph().edge(edge).from();
         weight.ensure(
             *node.get_or_insert(from) == from,
             "this edge does not start where the fork's first does",
         )?;
         weights.push((edge, weight.amount()?));
     }
-    let node: NodeId = node
+    let node = node
         .filter(|_| weights.iter().any(|&(_, weight)| weight > 0.0))
         .ok_or_else(|| list.error("some edge needs a weight above 0"))?;
     list.blame(
@@ -286,10 +282,10 @@ fn fork(item: &Item<'_>, seed: u64, network: &mut Network) -> Result<NodeId> {
 }
 
 fn gate(item: &Item<'_>, network: &Network) -> Result<Signal> {
-    let table: Table<'_> = item.table(&["edge", "at", "start", "closed_for", "every"])?;
-    let way: &[EdgeId] = network.way(table.need("edge")?)?;
-    let (first, last): (Gate, Gate) = (Gate::Start(way[0]), Gate::End(way[way.len() - 1]));
-    let every: Option<f64> = table.read("every", |item| item.within(0.001, MAX_NUMBER))?;
+    let table = item.table(&["edge", "at", "start", "closed_for", "every"])?;
+    let way = network.way(table.need("edge")?)?;
+    let (first, last) = (Gate::Start(way[0]), Gate::End(way[way.len() - 1]));
+    let every = table.read("every", |item| item.within(0.001, MAX_NUMBER))?;
     if every.is_some() {
         table.need("closed_for")?;
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use ecs_motion::{Block, Easing, Patrol};
 use spawn::{Profile, StartPatrol};
 
-use super::document::{Item, Table};
+use super::document::Item;
 
 const KEYS: &[&str] = &[
     "from",
@@ -24,8 +24,8 @@ const EASINGS: &[(&str, Easing)] = &[
 ];
 
 pub(super) fn add(mut profile: Profile, item: &Item<'_>) -> Result<Profile> {
-    let table: Table<'_> = item.table(KEYS)?;
-    let mut patrol: Patrol = Patrol::new(
+    let table = item.table(KEYS)?;
+    let mut patrol = Patrol::new(
         table.need("from")?.point()?,
         table.need("to")?.point()?,
         table.need("speed")?.amount()?,

@@ -38,13 +38,13 @@ enum Outline {
 impl<'a> Shapes<'a> {
     /// Reads an entry of `[paths]`, and returns the indices of its shapes.
     pub(super) fn named(&mut self, item: &Item<'a>, stage: &mut Stage<'_>) -> Result<Range<usize>> {
-        let table: Table<'a> = item.table(&[KEYS, &["file", "select"]].concat())?;
-        let (key, source): (&str, &Item<'a>) = table.one_of(&["points", "curve", "file"])?;
+        let table = item.table(&[KEYS, &["file", "select"]].concat())?;
+        let (key, source) = table.one_of(&["points", "curve", "file"])?;
         let first = self.list.len();
         if key == "file" {
-            let level: Level = read_level(source, stage)?;
+            let level = read_level(source, stage)?;
             for path in selection(&table, &level)? {
-                let closed: bool = table
+                let closed = table
                     .read("closed", Item::boolean)?
                     .unwrap_or(path.is_closed());
                 self.push(
@@ -62,7 +62,7 @@ impl<'a> Shapes<'a> {
 
     /// Reads the shape that a table's `points` or `curve` describes, and returns its index.
     pub(super) fn drawn(&mut self, table: &Table<'a>) -> Result<usize> {
-        let (key, source): (&str, &Item<'a>) = table.one_of(&["points", "curve"])?;
+        let (key, source) = table.one_of(&["points", "curve"])?;
         let closed = table.flag("closed")?;
         let outline = if key == "curve" {
             table.forbid(&["smooth"], key)?;
@@ -126,7 +126,7 @@ impl<'a> Shapes<'a> {
 
 /// Reads the level that a `file` key names.
 pub(super) fn read_level(file: &Item<'_>, stage: &mut Stage<'_>) -> Result<Level> {
-    let level: Level = file.blame(level::read(
+    let level = file.blame(level::read(
         &stage.folder.join(file.text()?),
         stage.warnings,
     ))?;
@@ -150,7 +150,7 @@ fn tolerance(table: &Table<'_>) -> Result<f32> {
 
 /// Straight lines through the points, or a spline if the table says `smooth`.
 fn through(points: Vec<Vec2>, closed: bool, table: &Table<'_>) -> Result<Outline> {
-    let tolerance: f32 = tolerance(table)?;
+    let tolerance = tolerance(table)?;
     Ok(match (table.flag("smooth")?, closed) {
         (true, true) => Outline::Curve(Curve::catmull_rom_closed(points, tolerance)),
         (true, false) => Outline::Curve(Curve::catmull_rom(points, tolerance)),
@@ -160,11 +160,11 @@ fn through(points: Vec<Vec2>, closed: bool, table: &Table<'_>) -> Result<Outline
 
 /// A starting point, and then lines, Béziers and arcs.
 fn curve(source: &Item<'_>, tolerance: f32) -> Result<Curve> {
-    let items: Vec<Item<'_>> = source.list()?;
+    let items = source.list()?;
     let Some((start, pieces)) = items.split_first() else {
         return Err(source.error("a curve needs a starting point"));
     };
-    let mut curve: Curve = Curve::new(start.point()?, tolerance);
+    let mut curve = Curve::new(start.point()?, tolerance);
     for item in pieces {
         curve = if item.value().is_table() {
             bend(curve, &item.table(&["to", "controls", "center", "sweep"])?)?
@@ -176,13 +176,13 @@ fn curve(source: &Item<'_>, tolerance: f32) -> Result<Curve> {
 }
 
 fn bend(curve: Curve, piece: &Table<'_>) -> Result<Curve> {
-    let (key, item): (&str, &Item<'_>) = piece.one_of(&["controls", "center"])?;
+    let (key, item) = piece.one_of(&["controls", "center"])?;
     if key == "center" {
         piece.forbid(&["to"], key)?;
         return Ok(curve.arc(item.point()?, piece.need("sweep")?.angle()?));
     }
     piece.forbid(&["sweep"], key)?;
-    let end: Vec2 = piece.need("to")?.point()?;
+    let end = piece.need("to")?.point()?;
     match item.points()?[..] {
         [control] => Ok(curve.quad_to(control, end)),
         [first, second] => Ok(curve.cubic_to(first, second, end)),

@@ -7,7 +7,6 @@ use spawn::{Profile, Source, SpawnerId, VarySpeed};
 use super::document::{Item, Table};
 use super::{Stage, drive, follow, free, patrol, place, target, waves};
 use crate::limits::MAX_SPAWNERS;
-use crate::script::Target;
 
 const BEHAVIOURS: &[&str] = &["follow", "move", "patrol", "drive"];
 const PLACING: &[&str] = &["at", "emitter", "heading", "place"];
@@ -26,12 +25,12 @@ pub(super) fn declare<'a>(items: &[Item<'a>], stage: &mut Stage<'_>) -> Result<V
     if let Some(item) = items.get(MAX_SPAWNERS) {
         return Err(item.error(format!("past the limit of {MAX_SPAWNERS} spawners")));
     }
-    let keys: Vec<&str> = [BEHAVIOURS, PLACING, OTHERS, waves::KEYS].concat();
+    let keys = [BEHAVIOURS, PLACING, OTHERS, waves::KEYS].concat();
     let mut tables: Vec<Table<'a>> = Vec::new();
     for item in items {
-        let table: Table<'a> = item.table(&keys)?;
-        let name: &Item<'a> = table.need("name")?;
-        let text: &str = name.text()?;
+        let table = item.table(&keys)?;
+        let name = table.need("name")?;
+        let text = name.text()?;
         name.ensure(!text.is_empty(), "a name cannot be empty")?;
         let taken: Option<SpawnerId> = stage.spawners.insert(text.into(), SpawnerId::named(text));
         name.ensure(taken.is_none(), "another spawner has this name")?;
@@ -41,10 +40,10 @@ pub(super) fn declare<'a>(items: &[Item<'a>], stage: &mut Stage<'_>) -> Result<V
 }
 
 pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
-    let name: &str = table.need("name")?.text()?;
-    let id: SpawnerId = SpawnerId::named(name);
-    let mut profile: Profile = placed(table, name, stage)?.with_waves(waves::read(table, stage)?);
-    let behaviour: Option<(&str, &Item<'_>)> = table.at_most_one(BEHAVIOURS)?;
+    let name = table.need("name")?.text()?;
+    let id = SpawnerId::named(name);
+    let mut profile = placed(table, name, stage)?.with_waves(waves::read(table, stage)?);
+    let behaviour = table.at_most_one(BEHAVIOURS)?;
     profile = match behaviour {
         Some(("follow", item)) => {
             table.forbid(PLACING, "follow")?;
@@ -63,7 +62,7 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
         profile = free::add_goal(profile, item, id, stage)?;
     }
     if let Some(item) = table.get("vary_speed") {
-        let [low, high]: [f32; 2] = item.pair("two factors, [low, high]", Item::amount)?;
+        let [low, high] = item.pair("two factors, [low, high]", Item::amount)?;
         item.ensure(low <= high, "the lower factor comes first")?;
         item.ensure(
             behaviour.is_some(),
@@ -82,11 +81,11 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
 
 /// A profile with its source, its placer and its first heading.
 fn placed(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> Result<Profile> {
-    let heading: Option<Heading> = table.read("heading", Item::angle)?.map(Heading::from_angle);
-    let source: Source = match table.at_most_one(&["at", "emitter"])? {
+    let heading = table.read("heading", Item::angle)?.map(Heading::from_angle);
+    let source = match table.at_most_one(&["at", "emitter"])? {
         Some(("emitter", item)) => {
-            let target: Target = target::read(&item.table(&["spawner", "index"])?, stage)?;
-            let is_other: bool = target.spawner != SpawnerId::named(name);
+            let target = target::read(&item.table(&["spawner", "index"])?, stage)?;
+            let is_other = target.spawner != SpawnerId::named(name);
             item.ensure(is_other, "a spawner cannot be its own emitter")?;
             stage.simulation.script.emit_from(name, target, heading);
             // No entity has this id, so the waves wait until the script knows the real one.
@@ -95,9 +94,8 @@ fn placed(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> Result<Profil
         Some((_, item)) => Source::at(item.point()?),
         None => Source::at(Vec2::ZERO),
     };
-    let heading: Heading = heading.unwrap_or_default();
-    let profile: Profile =
-        Profile::new((heading,)).with_source(source.with_heading(heading.vector()));
+    let heading = heading.unwrap_or_default();
+    let profile = Profile::new((heading,)).with_source(source.with_heading(heading.vector()));
     let placer = |item: &Item<'_>| place::read(item, stage);
     table.apply(profile, "place", placer, Profile::with_placer)
 }

@@ -15,17 +15,17 @@ const TINY: f64 = 1e-6;
 
 impl<'a> Item<'a> {
     fn integer(&self) -> Option<i128> {
-        let integer: &toml::de::DeInteger<'_> = self.value().as_integer()?;
+        let integer = self.value().as_integer()?;
         i128::from_str_radix(integer.as_str(), integer.radix()).ok()
     }
 
     pub(super) fn within(&self, least: f64, most: f64) -> Result<f64> {
         let number: Option<f64> = match self.value() {
             DeValue::Float(float) => float.as_str().parse().ok(),
-            _ => self.integer().map(|integer: i128| integer as f64),
+            _ => self.integer().map(|integer| integer as f64),
         };
         number
-            .filter(|number: &f64| (least..=most).contains(number))
+            .filter(|number| (least..=most).contains(number))
             .ok_or_else(|| self.error(format!("expected a number from {least} to {most}")))
     }
 
@@ -64,8 +64,8 @@ impl<'a> Item<'a> {
         };
         self.integer()
             .or_else(|| exact(self.value().as_float()?))
-            .and_then(|integer: i128| u64::try_from(integer).ok())
-            .filter(|integer: &u64| (least..=most).contains(integer))
+            .and_then(|integer| u64::try_from(integer).ok())
+            .filter(|integer| (least..=most).contains(integer))
             .ok_or_else(|| self.error(format!("expected a whole number from {least} to {most}")))
     }
 
@@ -75,26 +75,26 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn boolean(&self) -> Result<bool> {
-        let value: Option<bool> = self.value().as_bool();
+        let value = self.value().as_bool();
         value.ok_or_else(|| self.error("expected true or false"))
     }
 
     pub(super) fn text(&self) -> Result<&'a str> {
-        let value: Option<&'a str> = self.value().as_str();
+        let value = self.value().as_str();
         value.ok_or_else(|| self.error("expected text in quotes"))
     }
 
     /// Whether a key that takes a number or one word has that word.
     pub(super) fn is_word(&self, word: &str) -> Result<bool> {
-        let text: Option<&str> = self.value().as_str();
-        let fits: bool = text.is_none_or(|text: &str| text == word);
+        let text = self.value().as_str();
+        let fits = text.is_none_or(|text| text == word);
         self.ensure(fits, format_args!("expected a number or {word:?}"))?;
         Ok(text.is_some())
     }
 
     /// The meaning of one of some words.
     pub(super) fn word<T: Copy>(&self, words: &[(&str, T)]) -> Result<T> {
-        let text: Option<&str> = self.value().as_str();
+        let text = self.value().as_str();
         match words.iter().find(|(word, _)| Some(*word) == text) {
             Some(&(_, meaning)) => Ok(meaning),
             None => {
@@ -117,7 +117,7 @@ impl<'a> Item<'a> {
         known: &'m BTreeMap<String, T>,
     ) -> Result<&'m T> {
         known.get(name).ok_or_else(|| {
-            let nearest: String = suggest(name, known.keys().map(String::as_str));
+            let nearest = suggest(name, known.keys().map(String::as_str));
             self.error(format!("no {kind} has this name; {nearest}"))
         })
     }

@@ -20,19 +20,19 @@ struct Round {
 }
 
 pub(super) fn read(spawner: &Table<'_>, stage: &mut Stage<'_>) -> Result<Waves> {
-    let mut round: Round = Round::default();
+    let mut round = Round::default();
     let mut list: Vec<Wave> = Vec::new();
     if let ("waves", items) = spawner.one_of(&["count", "waves"])? {
         spawner.forbid(KEYS, "waves")?;
         for item in items.list()? {
-            let table: Table<'_> = item.table(&[KEYS, &["after_clear"]].concat())?;
+            let table = item.table(&[KEYS, &["after_clear"]].concat())?;
             list.push(wave(&table, &mut round, stage)?);
         }
         items.ensure(!list.is_empty(), "expected at least one wave")?;
     } else {
         list.push(wave(spawner, &mut round, stage)?);
     }
-    let waves: Waves = Waves::new(list);
+    let waves = Waves::new(list);
     match spawner.get("repeat") {
         Some(item) if item.value().is_table() || item.boolean()? => repeat(waves, item, &round),
         _ => Ok(waves),
@@ -40,17 +40,17 @@ pub(super) fn read(spawner: &Table<'_>, stage: &mut Stage<'_>) -> Result<Waves> 
 }
 
 fn wave(table: &Table<'_>, round: &mut Round, stage: &mut Stage<'_>) -> Result<Wave> {
-    let count: &Item<'_> = table.need("count")?;
-    let start: f32 = table.read("start", Item::amount)?.unwrap_or(0.0);
-    let every: f32 = table.read("every", Item::amount)?.unwrap_or(0.0);
-    let batch: Option<u32> = table.read("batch", |item| item.count(1))?;
-    let size: u32 = batch.unwrap_or(1);
-    let mut wave: Wave = if count.is_word("endless")? {
+    let count = table.need("count")?;
+    let start = table.read("start", Item::amount)?.unwrap_or(0.0);
+    let every = table.read("every", Item::amount)?.unwrap_or(0.0);
+    let batch = table.read("batch", |item| item.count(1))?;
+    let size = batch.unwrap_or(1);
+    let mut wave = if count.is_word("endless")? {
         check_rate(table.need("every")?, f64::from(size), f64::from(every))?;
         round.waits = true;
         Wave::endless(every)
     } else {
-        let total: u32 = count.count(0)?;
+        let total = count.count(0)?;
         stage.entities += u64::from(total);
         count.ensure(
             stage.entities <= u64::from(MAX_ENTITIES),
@@ -82,9 +82,9 @@ fn repeat(waves: Waves, item: &Item<'_>, round: &Round) -> Result<Waves> {
     if !item.value().is_table() {
         return Ok(waves.repeating());
     }
-    let growth: Table<'_> = item.table(&["extra", "factor"])?;
-    let extra: Option<u32> = growth.read("extra", |item| item.count(0))?;
-    let factor: Option<f64> = growth.read("factor", |item| item.within(1.0, 100.0))?;
+    let growth = item.table(&["extra", "factor"])?;
+    let extra = growth.read("extra", |item| item.count(0))?;
+    let factor = growth.read("factor", |item| item.within(1.0, 100.0))?;
     Ok(waves
         .repeating()
         .with_growth(extra.unwrap_or(0), factor.unwrap_or(1.0) as f32))

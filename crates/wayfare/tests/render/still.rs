@@ -71,7 +71,7 @@ fn a_far_flier_does_not_shrink_the_scene() {
 #[test]
 fn blocks_have_their_size_near_the_origin_and_far_from_it() {
     for at in [0, 90_000, 9_999_000] {
-        let block = |x: i32| format!("{{ center = [{}, {at}], size = [20, 46] }}", at + x);
+        let block = |x| format!("{{ center = [{}, {at}], size = [20, 46] }}", at + x);
         let picture = png(0.0, &format!("blocks = [{}, {}]", block(10), block(82)));
         let blocked = |column: &usize| picture.at(*column, 400) == BLOCK;
         let columns: Vec<usize> = (0..800).filter(blocked).collect();

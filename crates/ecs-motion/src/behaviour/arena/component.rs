@@ -1,6 +1,6 @@
 //! The arena as a user sees it, and what it does to one body.
 
-use glam::{BVec2, Vec2};
+use glam::Vec2;
 use path_core::{Bounds, impl_state_hash};
 
 use crate::check::finite_point;
@@ -78,8 +78,8 @@ impl<'a> Body<'a> {
         if let Some(inherited) = &mut self.inherited {
             inherited.0[axis] *= -1.0;
         }
-        let heading: Option<&mut Vec2> = self.heading.as_mut().map(|heading| &mut heading.0);
-        let target: Option<&mut Vec2> = self.steering.as_mut().map(|steering| &mut steering.target);
+        let heading = self.heading.as_mut().map(|heading| &mut heading.0);
+        let target = self.steering.as_mut().map(|steering| &mut steering.target);
         for vector in [Some(&mut self.direction.0), heading, target]
             .into_iter()
             .flatten()
@@ -98,7 +98,7 @@ impl Arena {
     /// Unless both are finite, and `min` is below `max` on both axes.
     #[track_caller]
     pub fn new(min: impl Into<Vec2>, max: impl Into<Vec2>, edge: ArenaEdge) -> Self {
-        let (min, max): (Vec2, Vec2) = (
+        let (min, max) = (
             finite_point(min, "an arena's corner"),
             finite_point(max, "an arena's corner"),
         );
@@ -133,7 +133,7 @@ impl Arena {
         dt: f32,
         report: impl FnMut(EventKind, f32),
     ) -> Result<(), MotionError> {
-        let dt: f32 = check_dt(dt)?;
+        let dt = check_dt(dt)?;
         if self.is_outside(*body.position) {
             self.confine(body, dt, report);
         }
@@ -143,7 +143,7 @@ impl Arena {
     /// Whether there is anything to do. Being inside makes it ready to report again.
     #[inline]
     pub(crate) fn is_outside(&mut self, position: Position) -> bool {
-        let outside: BVec2 = position.0.cmplt(self.min) | position.0.cmpgt(self.max);
+        let outside = position.0.cmplt(self.min) | position.0.cmpgt(self.max);
         self.reported &= outside.any();
         outside.any() && !self.reported
     }
@@ -154,37 +154,36 @@ impl Arena {
         dt: f32,
         mut report: impl FnMut(EventKind, f32),
     ) {
-        let velocity: Vec2 =
+        let velocity =
             body.move2d.velocity + body.inherited.as_ref().map_or(Vec2::ZERO, |from| from.0);
         // The seconds since it first crossed a wall.
         let mut since: Option<f64> = None;
         for axis in 0..2 {
-            let [at, min, max]: [f64; 3] =
-                [body.position.0, self.min, self.max].map(|v| f64::from(v[axis]));
-            let (beyond, outward): (f64, f32) = if at > max {
+            let [at, min, max] = [body.position.0, self.min, self.max].map(|v| f64::from(v[axis]));
+            let (beyond, outward) = if at > max {
                 (at - max, 1.0)
             } else {
                 (min - at, -1.0)
             };
             // One that is still at rest goes the way of its thrust.
-            let thrust: f32 = body.direction.0[axis] * body.move2d.throttle;
-            let going: f32 = if velocity[axis] == 0.0 {
+            let thrust = body.direction.0[axis] * body.move2d.throttle;
+            let going = if velocity[axis] == 0.0 {
                 thrust
             } else {
                 velocity[axis]
             };
-            let leaves: bool = beyond > 0.0 && beyond.is_finite() && going * outward >= 0.0;
+            let leaves = beyond > 0.0 && beyond.is_finite() && going * outward >= 0.0;
             if !leaves || body.move2d.is_paused() {
                 continue;
             }
-            let ago: f64 = beyond / f64::from(velocity[axis].abs());
-            since = since.filter(|&other: &f64| other > ago).or(Some(ago));
-            let width: f64 = max - min;
+            let ago = beyond / f64::from(velocity[axis].abs());
+            since = since.filter(|&other| other > ago).or(Some(ago));
+            let width = max - min;
             body.position.0[axis] = match self.edge {
                 ArenaEdge::Report => continue,
                 ArenaEdge::Wrap => min + (at - min).rem_euclid(width),
                 ArenaEdge::Bounce => {
-                    let folded: f64 = (at - min).rem_euclid(2.0 * width);
+                    let folded = (at - min).rem_euclid(2.0 * width);
                     if folded > width {
                         body.reflect(axis, outward);
                     }
@@ -195,7 +194,7 @@ impl Arena {
         let Some(since) = since else {
             return;
         };
-        let kind: EventKind = match self.edge {
+        let kind = match self.edge {
             ArenaEdge::Wrap => EventKind::Wrapped,
             ArenaEdge::Bounce => EventKind::Bounced,
             ArenaEdge::Report => EventKind::LeftArena,

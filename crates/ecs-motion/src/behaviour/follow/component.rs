@@ -56,7 +56,7 @@ impl Follow {
     /// less it stands still.
     #[track_caller]
     pub fn new(path: Path<'_>, speed: f32) -> Self {
-        let mut follow: Self = Self(State {
+        let mut follow = Self(State {
             ahead: -0.0,
             pace: 0.0,
             piece: 0,
@@ -146,8 +146,8 @@ impl Follow {
 
     /// The distance to the end that it is heading for.
     pub fn remaining(&self, paths: &PathSet) -> Option<f32> {
-        let track: Track<'_> = self.0.track(paths)?;
-        let distance: f64 = self.0.distance(track);
+        let track = self.0.track(paths)?;
+        let distance = self.0.distance(track);
         Some(if self.is_reversed() {
             distance
         } else {
@@ -158,7 +158,7 @@ impl Follow {
     /// Its distance as a share of the path's length, from 0 to 1. On a path of no length that is
     /// 0 until it finishes, and then 1.
     pub fn progress(&self, paths: &PathSet) -> Option<f32> {
-        let track: Track<'_> = self.0.track(paths)?;
+        let track = self.0.track(paths)?;
         if track.count == 0 {
             return Some(f32::from(self.is_finished()));
         }
@@ -167,8 +167,8 @@ impl Follow {
 
     /// Its velocity in units a second: zero while it stands.
     pub fn velocity(&self, paths: &PathSet) -> Option<Vec2> {
-        let moves: bool = self.0.track(paths)?.count > 0 && self.0.pace > 0.0;
-        let heading: Vec2 = { *self }.walk(paths, 0.0, None, |_, _| {})?.heading.0;
+        let moves = self.0.track(paths)?.count > 0 && self.0.pace > 0.0;
+        let heading = { *self }.walk(paths, 0.0, None, |_, _| {})?.heading.0;
         Some(if moves {
             heading * self.0.pace
         } else {
@@ -182,7 +182,7 @@ impl Follow {
     /// If `seconds` is negative.
     #[track_caller]
     pub fn position_in(&self, paths: &PathSet, seconds: f32) -> Option<Vec2> {
-        let seconds: f32 = not_negative(seconds, "a time ahead");
+        let seconds = not_negative(seconds, "a time ahead");
         Some({ *self }.walk(paths, seconds, None, |_, _| {})?.position)
     }
 
@@ -190,7 +190,7 @@ impl Follow {
     /// wraps in [`Mode::Loop`], and is otherwise clamped. A finished follower goes on from there.
     #[track_caller]
     pub fn seek(&mut self, paths: &PathSet, distance: f32) {
-        let distance: f32 = finite(distance, "a distance");
+        let distance = finite(distance, "a distance");
         if let Some(track) = self.0.track(paths) {
             self.jump(track, distance, self.is_reversed());
         }
@@ -210,12 +210,11 @@ impl Follow {
     /// If `distance` is negative.
     #[track_caller]
     pub fn push_back(&mut self, paths: &PathSet, distance: f32) {
-        let back: f64 = f64::from(not_negative(distance, "a push"));
+        let back = f64::from(not_negative(distance, "a push"));
         let Some(track) = self.0.track(paths).filter(|_| back > 0.0) else {
             return;
         };
-        let mut target: f64 =
-            self.0.distance(track) + if self.is_reversed() { back } else { -back };
+        let mut target = self.0.distance(track) + if self.is_reversed() { back } else { -back };
         if self.mode() == Mode::Loop && track.path.is_closed() {
             target = target.rem_euclid(track.length);
         }
@@ -225,7 +224,7 @@ impl Follow {
     /// Turns around where it stands. A finished follower walks back.
     pub fn reverse(&mut self, paths: &PathSet) {
         if let Some(track) = self.0.track(paths) {
-            let jumped: bool = self.0.has(JUMPED);
+            let jumped = self.0.has(JUMPED);
             self.0
                 .place(track, self.0.distance(track), !self.is_reversed());
             self.0.mark(JUMPED, jumped);
@@ -246,7 +245,7 @@ impl Follow {
 
     fn jump(&mut self, track: Track<'_>, distance: f32, reversed: bool) {
         // The rounded length means the exact end.
-        let distance: f64 = match self.mode() {
+        let distance = match self.mode() {
             _ if distance == track.length as f32 => track.length,
             Mode::Loop => f64::from(distance).rem_euclid(track.length),
             _ => f64::from(distance),

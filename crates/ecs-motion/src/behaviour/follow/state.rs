@@ -74,7 +74,7 @@ impl State {
     /// As [`mark`](Self::mark), for the flags that start or stop it.
     pub(super) fn switch(&mut self, flags: u32, on: bool) {
         self.mark(flags, on);
-        let halted: bool = self.has(PAUSED | FINISHED | NEGATIVE | LOST) || self.pace == 0.0;
+        let halted = self.has(PAUSED | FINISHED | NEGATIVE | LOST) || self.pace == 0.0;
         self.pace = if halted {
             -self.pace.abs()
         } else {
@@ -99,7 +99,7 @@ impl State {
     /// removal that the stamp has not seen.
     #[inline]
     pub(super) fn track<'a>(&self, paths: &'a PathSet) -> Option<Track<'a>> {
-        let track: Track<'a> = paths.track_of(self.piece)?;
+        let track = paths.track_of(self.piece)?;
         let unseen = unseen_removals(self.flags, track.removals);
         (!self.has(LOST) && track.born + u64::from(unseen) <= track.removals).then_some(track)
     }
@@ -131,14 +131,13 @@ impl State {
             return;
         }
         // Signed, so that distances rise in the direction of travel.
-        let sign: f64 = if reversed { -1.0 } else { 1.0 };
-        let run: &[f64] = &track.pieces.distances()[self.piece as usize..][..=track.count as usize];
-        let passed: usize =
-            run[1..run.len() - 1].partition_point(|&at: &f64| at * sign <= distance * sign);
+        let sign = if reversed { -1.0 } else { 1.0 };
+        let run = &track.pieces.distances()[self.piece as usize..][..=track.count as usize];
+        let passed = run[1..run.len() - 1].partition_point(|&at| at * sign <= distance * sign);
         self.piece += passed as u32;
-        let length: f32 = track.pieces.lengths()[self.piece as usize];
-        let left: f32 = ((run[passed + 1] - distance) * sign) as f32;
-        let on_start: bool = distance * sign <= run[passed] * sign;
+        let length = track.pieces.lengths()[self.piece as usize];
+        let left = ((run[passed + 1] - distance) * sign) as f32;
+        let on_start = distance * sign <= run[passed] * sign;
         self.ahead = -if on_start {
             length
         } else {
@@ -148,11 +147,11 @@ impl State {
 
     /// Its distance from the path's first waypoint.
     pub(super) fn distance(&self, track: Track<'_>) -> f64 {
-        let piece: usize = self.piece as usize;
+        let piece = self.piece as usize;
         if self.is_on_start(track.pieces) {
             return track.pieces.distances()[piece];
         }
-        let ahead: f32 = if self.has(REVERSED) {
+        let ahead = if self.has(REVERSED) {
             -self.ahead
         } else {
             self.ahead
@@ -163,7 +162,7 @@ impl State {
     /// Always so on a path of no length, whose only piece is a guard.
     #[inline]
     pub(super) fn is_on_start(&self, pieces: &Pieces) -> bool {
-        let inside: bool = -self.ahead < pieces.lengths()[self.piece as usize];
+        let inside = -self.ahead < pieces.lengths()[self.piece as usize];
         !inside
     }
 }

@@ -3,7 +3,7 @@
 
 use glam::Vec2;
 use path_core::PathSet;
-use path_core::internal::{Line, Mark, Pieces, Track};
+use path_core::internal::{Mark, Pieces, Track};
 
 use super::state::{FINISHED, JUMPED, LOST, REVERSED, SCALAR, State, WATCHED, WAYPOINTS, stamp};
 use crate::error::check_dt;
@@ -53,26 +53,26 @@ impl Follow {
         next: Option<&mut NextPath>,
         mut report: impl FnMut(EventKind, f32),
     ) -> Option<Pose> {
-        let pieces: &Pieces = paths.pieces();
-        let usual: bool = self.0.flags & WATCHED == stamp(paths.removals())
+        let pieces = paths.pieces();
+        let usual = self.0.flags & WATCHED == stamp(paths.removals())
             && (self.0.piece as usize) < pieces.lengths().len();
         if !usual && !self.0.find_path(paths, &mut report) {
             return None;
         }
-        let placed: Option<Pose> = self.0.has(JUMPED).then(|| self.0.pose(pieces));
-        let step: f32 = self.0.pace * dt;
+        let placed = self.0.has(JUMPED).then(|| self.0.pose(pieces));
+        let step = self.0.pace * dt;
         if step > 0.0 {
-            let ahead: f32 = self.0.ahead + step;
+            let ahead = self.0.ahead + step;
             if ahead < 0.0 {
                 self.0.ahead = ahead;
             } else {
-                let mut trip: Trip = Trip::new(&self.0, ahead, dt);
+                let mut trip = Trip::new(&self.0, ahead, dt);
                 if self.0.cross(pieces, &mut trip, &mut report) {
                     self.pass_end(paths, trip, next, &mut report);
                 }
             }
         }
-        let mut pose: Pose = self.0.pose(pieces);
+        let mut pose = self.0.pose(pieces);
         if let Some(placed) = placed.filter(|_| !pose.jumped) {
             (pose.jumped, pose.placed) = (true, Some((placed.position, placed.heading)));
         }
@@ -88,12 +88,12 @@ impl Follow {
         mut next: Option<&mut NextPath>,
         report: &mut impl FnMut(EventKind, f32),
     ) {
-        let mode: Mode = self.mode();
-        let state: &mut State = &mut self.0;
+        let mode = self.mode();
+        let state = &mut self.0;
         while let Some(track) = state.track(paths) {
-            let points: &[[f32; 2]] = track.pieces.points();
-            let end: [f32; 2] = points[state.piece as usize + usize::from(track.count > 0)];
-            let reversed: bool = state.has(REVERSED);
+            let points = track.pieces.points();
+            let end = points[state.piece as usize + usize::from(track.count > 0)];
+            let reversed = state.has(REVERSED);
             if mode == Mode::Once {
                 let Some(path) = next.take().and_then(|next| paths.get(next.0.take()?)) else {
                     state.switch(FINISHED, true);
@@ -104,11 +104,11 @@ impl Follow {
             } else if track.count == 0 {
                 return;
             } else if mode == Mode::Loop {
-                let count: u32 = trip.skip_lengths(track).0;
+                let count = trip.skip_lengths(track).0;
                 report(EventKind::Lap { count }, trip.time());
                 state.enter(track, reversed);
             } else {
-                let (count, odd): (u32, bool) = trip.skip_lengths(track);
+                let (count, odd) = trip.skip_lengths(track);
                 report(EventKind::Turned { count }, trip.time());
                 state.enter(track, reversed != odd);
             }
@@ -149,7 +149,7 @@ struct Trip {
 impl Trip {
     #[inline]
     fn new(state: &State, ahead: f32, dt: f32) -> Self {
-        let exact: f64 = f64::from(state.ahead) + f64::from(state.pace) * f64::from(dt);
+        let exact = f64::from(state.ahead) + f64::from(state.pace) * f64::from(dt);
         Self {
             done: f64::from(-state.ahead),
             over: if ahead < FAR { f64::from(ahead) } else { exact },
@@ -160,7 +160,7 @@ impl Trip {
 
     #[inline]
     fn time(&self) -> f32 {
-        let time: f32 = (self.done / f64::from(self.speed)) as f32;
+        let time = (self.done / f64::from(self.speed)) as f32;
         if time < self.dt { time } else { self.dt }
     }
 
@@ -179,9 +179,9 @@ impl Trip {
         if self.over < track.length {
             return (1, true);
         }
-        let rest: f64 = self.over % track.length;
-        let odd: bool = self.over % (2.0 * track.length) < track.length;
-        let count: f64 = (self.over - rest) / track.length + 1.5;
+        let rest = self.over % track.length;
+        let odd = self.over % (2.0 * track.length) < track.length;
+        let count = (self.over - rest) / track.length + 1.5;
         self.done += self.over - rest;
         self.over = rest;
         (count as u32, odd)
@@ -212,7 +212,7 @@ impl State {
         report: &mut impl FnMut(EventKind, f32),
     ) -> bool {
         loop {
-            let next: usize = self.piece as usize + 1;
+            let next = self.piece as usize + 1;
             let Some(&length) = pieces.lengths().get(next).filter(|length| !length.is_nan()) else {
                 self.ahead = -0.0;
                 return true;
@@ -231,8 +231,8 @@ impl State {
     /// Where it stands. This ends a step, so it also brings the flags for the kernels up to date.
     #[inline(always)]
     fn pose(&mut self, pieces: &Pieces) -> Pose {
-        let [x, y, dx, dy]: Line = pieces.lines()[self.piece as usize];
-        let mut pose: Pose = Pose {
+        let [x, y, dx, dy] = pieces.lines()[self.piece as usize];
+        let mut pose = Pose {
             position: Vec2::new(x + dx * self.ahead, y + dy * self.ahead),
             heading: Heading(Vec2::new(dx, dy)),
             jumped: self.has(JUMPED),

@@ -206,7 +206,7 @@ impl Goal {
         if self.is_paused() {
             return None;
         }
-        let arriving: bool = self.flags & ARRIVE != 0;
+        let arriving = self.flags & ARRIVE != 0;
         if let Some(mover) = mover
             .as_mut()
             .filter(|_| self.flags & (ARRIVE | FRESH) != 0)
@@ -217,9 +217,8 @@ impl Goal {
         if self.is_lost() {
             return None;
         }
-        let offset: Vec2 = self.point - position.0;
-        let (inside, was_inside): (bool, bool) =
-            (offset.length_squared() <= self.reach, self.has_arrived());
+        let offset = self.point - position.0;
+        let (inside, was_inside) = (offset.length_squared() <= self.reach, self.has_arrived());
         self.flags = self.flags & !INSIDE | if inside { INSIDE } else { 0 };
 
         // Thrust that follows the nose must wait for the turn.

@@ -225,18 +225,18 @@ impl Move2D {
         if self.is_paused() {
             return;
         }
-        let before: f32 = self.velocity.length_squared();
-        let most: f32 = self.max_speed * self.max_speed;
-        let fades: bool = self.throttle == 0.0 || before > most * ABOVE;
-        let factor: f32 = if fades { pow(self.damping, dt) } else { 1.0 };
-        let faded: f32 = before * (factor * factor);
-        let above: bool = faded > most * ABOVE;
-        let instant: bool = self.flags & INSTANT != 0;
+        let before = self.velocity.length_squared();
+        let most = self.max_speed * self.max_speed;
+        let fades = self.throttle == 0.0 || before > most * ABOVE;
+        let factor = if fades { pow(self.damping, dt) } else { 1.0 };
+        let faded = before * (factor * factor);
+        let above = faded > most * ABOVE;
+        let instant = self.flags & INSTANT != 0;
 
-        let velocity: Vec2 = if instant && !above {
+        let velocity = if instant && !above {
             direction.0 * (self.max_speed * self.throttle)
         } else if !instant && self.throttle > 0.0 {
-            let push: Vec2 = direction.0 * gain(self.acceleration * self.throttle, dt);
+            let push = direction.0 * gain(self.acceleration * self.throttle, dt);
             thrust(self.velocity, push, if above { faded } else { most })
         } else if faded < self.stop_speed * self.stop_speed {
             Vec2::ZERO
@@ -255,15 +255,15 @@ impl Move2D {
 /// Adds a push to a velocity, and clamps its squared length to `limit`.
 #[inline]
 fn thrust(velocity: Vec2, push: Vec2, limit: f32) -> Vec2 {
-    let pushed: Vec2 = velocity + push;
-    let squared: f32 = pushed.length_squared();
+    let pushed = velocity + push;
+    let squared = pushed.length_squared();
     pushed * select_unpredictable(squared > limit, (limit / squared).sqrt(), 1.0)
 }
 
 /// The speed that an acceleration adds in a step, bounded so that its square stays finite.
 #[inline]
 pub(crate) fn gain(acceleration: f32, dt: f32) -> f32 {
-    let gain: f32 = acceleration * dt;
+    let gain = acceleration * dt;
     if gain < MOST_GAIN { gain } else { MOST_GAIN }
 }
 

@@ -75,8 +75,8 @@ impl Patrol {
     /// A flyer of no size that starts at `from`, with a speed in units a second.
     #[track_caller]
     pub fn new(from: impl Into<Vec2>, to: impl Into<Vec2>, speed: f32) -> Self {
-        let from: Vec2 = finite_point(from, "a patrol's waypoint");
-        let patrol: Self = Self {
+        let from = finite_point(from, "a patrol's waypoint");
+        let patrol = Self {
             from,
             to: finite_point(to, "a patrol's waypoint"),
             unit: DVec2::X,
@@ -107,7 +107,7 @@ impl Patrol {
     #[track_caller]
     pub fn with_mass(mut self, mass: f32) -> Self {
         self.walks = finite(mass, "a patrol's mass") > 0.0;
-        let span: DVec2 = self.span();
+        let span = self.span();
         self.unit = if span == DVec2::ZERO {
             DVec2::X
         } else {
@@ -121,7 +121,7 @@ impl Patrol {
     #[must_use]
     #[track_caller]
     pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
-        let offset: Vec2 = finite_point(offset, "an offset");
+        let offset = finite_point(offset, "an offset");
         (self.from, self.to, self.at) = (self.from + offset, self.to + offset, self.at + offset);
         self.on_new_line()
     }
@@ -193,8 +193,8 @@ impl Patrol {
 
     /// Its velocity in units a second; for an eased flyer, the mean over a leg.
     pub fn velocity(&self) -> Vec2 {
-        let stands: bool = self.paused || self.resting || self.is_wedged();
-        let speed: f32 = if self.walks { self.pace } else { self.speed };
+        let stands = self.paused || self.resting || self.is_wedged();
+        let speed = if self.walks { self.pace } else { self.speed };
         if stands {
             Vec2::ZERO
         } else {
@@ -209,13 +209,13 @@ impl Patrol {
 
     /// Its two ends, as blocks have left them. A walker's both have the y of its first waypoint.
     pub fn ends(&self) -> [Vec2; 2] {
-        self.ends.map(|along: f64| self.point(along).as_vec2())
+        self.ends.map(|along| self.point(along).as_vec2())
     }
 
     /// Gives it back the ends that it started with, as after a crate has been carried off.
     pub fn restore_ends(&mut self) {
-        let ends: [f64; 2] = [0.0, self.span().length()];
-        let ahead: usize = self.ahead();
+        let ends = [0.0, self.span().length()];
+        let ahead = self.ahead();
         if !self.resting && ends[ahead] != self.ends[ahead] {
             (self.leg_start, self.progress) = (self.flown(), 0.0);
         }
@@ -229,9 +229,9 @@ impl Patrol {
     /// again does nothing. Returns whether it turned; the next step has the events.
     #[track_caller]
     pub fn report_contact(&mut self, position: impl Into<Vec2>, normal: impl Into<Vec2>) -> bool {
-        let along: f64 = self.along(finite_point(position, "a contact"));
-        let normal: DVec2 = finite_point(normal, "a normal").as_dvec2();
-        let hit: bool = !self.paused
+        let along = self.along(finite_point(position, "a contact"));
+        let normal = finite_point(normal, "a normal").as_dvec2();
+        let hit = !self.paused
             && !self.resting
             && normal.dot(self.unit) * self.sign() < -1e-3 * normal.length();
         if hit {
@@ -257,7 +257,7 @@ impl Patrol {
     }
 
     fn span(&self) -> DVec2 {
-        let span: DVec2 = self.to.as_dvec2() - self.from.as_dvec2();
+        let span = self.to.as_dvec2() - self.from.as_dvec2();
         DVec2::new(span.x, if self.walks { 0.0 } else { span.y })
     }
 }

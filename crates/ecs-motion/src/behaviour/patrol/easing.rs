@@ -33,8 +33,8 @@ impl Easing {
         if self == Self::Linear {
             return share;
         }
-        (1..=40).fold(0.0, |time: f64, halving: u32| {
-            let later: f64 = time + 1.0 / (1_u64 << halving) as f64;
+        (1..=40).fold(0.0, |time, halving| {
+            let later = time + 1.0 / (1_u64 << halving) as f64;
             if self.covered(later) <= share {
                 later
             } else {

@@ -43,7 +43,7 @@ impl Grid {
         );
         self.cell_width = 4.0 * (usual + self.margin);
 
-        let buckets: usize = (4 * self.solids.len()).next_power_of_two();
+        let buckets = (4 * self.solids.len()).next_power_of_two();
         self.spots.clear();
         self.spots.resize(buckets, 0);
         self.covered.clear();
@@ -51,7 +51,7 @@ impl Grid {
         self.levels.reserve(LEVELS as usize);
         let solids = self.solids.iter().enumerate();
         for (index, solid) in solids.filter(|(_, solid)| !solid.is_struck_out()) {
-            let half: DVec2 = solid.half.as_dvec2() + self.margin;
+            let half = solid.half.as_dvec2() + self.margin;
             let (mut level, mut width): (u32, f64) = (0, self.cell_width);
             while width < 2.5 * half.max_element() {
                 (level, width) = (level + 1, width * 4.0);
@@ -59,9 +59,9 @@ impl Grid {
             if !self.levels.iter().any(|&(known, _)| known == level) {
                 self.levels.push((level, 8.0 / width));
             }
-            let cells: Cells = Cells::around(solid.center.as_dvec2(), half, 8.0 / width);
-            cells.for_each(|cell: UVec2| {
-                let bucket: usize = bucket(cell, level, buckets);
+            let cells = Cells::around(solid.center.as_dvec2(), half, 8.0 / width);
+            cells.for_each(|cell| {
+                let bucket = bucket(cell, level, buckets);
                 self.spots[bucket] |= cells.spots_in(cell);
                 self.covered.push((bucket as u32, index as u32));
             });
@@ -83,7 +83,7 @@ impl Grid {
         }
         self.members.resize(4 * self.solids.len(), 0);
         for &(bucket, solid) in &self.covered {
-            let start: &mut u32 = &mut self.starts[bucket as usize];
+            let start = &mut self.starts[bucket as usize];
             *start -= 1;
             self.members[*start as usize] = solid;
         }
@@ -101,17 +101,17 @@ impl Grid {
     /// Whether surely no block is within `reach` of a point.
     #[inline]
     pub(super) fn is_clear(&self, point: Vec2, reach: f32) -> bool {
-        let rounding: f32 = (point.x.abs() + point.y.abs()) * 1e-6;
-        let covers = |&(level, scale): &(u32, f64)| {
-            let spot: UVec2 = spot(point.as_dvec2(), scale);
+        let rounding = (point.x.abs() + point.y.abs()) * 1e-6;
+        let covers = |&(level, scale)| {
+            let spot = spot(point.as_dvec2(), scale);
             self.spots[bucket(spot >> 3, level, self.spots.len())] >> (spot.y % 8 * 8 + spot.x % 8)
                 & 1
                 != 0
         };
-        let covered: bool = self
+        let covered = self
             .levels
             .iter()
-            .fold(false, |any: bool, level| any | covers(level));
+            .fold(false, |any, level| any | covers(level));
         (f64::from(reach + rounding) + SKIN <= self.margin) & !covered
     }
 
@@ -124,15 +124,15 @@ impl Grid {
                 visit(solid);
             }
         };
-        let beyond: DVec2 = (half + SKIN - self.margin).max(DVec2::ZERO);
+        let beyond = (half + SKIN - self.margin).max(DVec2::ZERO);
         for &(level, scale) in &self.levels {
-            let cells: Cells = Cells::around(center, beyond, scale);
+            let cells = Cells::around(center, beyond, scale);
             if cells.count() > self.solids.len() as u64 {
                 self.solids.iter().for_each(&mut test);
                 break;
             }
-            cells.for_each(|cell: UVec2| {
-                let bucket: usize = bucket(cell, level, self.spots.len());
+            cells.for_each(|cell| {
+                let bucket = bucket(cell, level, self.spots.len());
                 for &member in
                     &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
                 {
@@ -166,7 +166,7 @@ fn spot(point: DVec2, scale: f64) -> UVec2 {
 
 #[inline]
 fn bucket(cell: UVec2, level: u32, buckets: usize) -> usize {
-    let key: u64 = u64::from(cell.x).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    let key = u64::from(cell.x).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         ^ u64::from(cell.y ^ level << 24).wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
     (key >> 32) as usize & (buckets - 1)
 }
@@ -189,25 +189,25 @@ impl Cells {
 
     #[inline]
     fn count(self) -> u64 {
-        let sides: UVec2 = (self.high >> 3_u32).saturating_sub(self.low >> 3) + 1;
+        let sides = (self.high >> 3_u32).saturating_sub(self.low >> 3) + 1;
         u64::from(sides.x) * u64::from(sides.y)
     }
 
     #[inline]
     fn for_each(self, mut visit: impl FnMut(UVec2)) {
         for y in self.low.y / 8..self.high.y / 8 + 1 {
-            (self.low.x / 8..self.high.x / 8 + 1).for_each(|x: u32| visit(UVec2::new(x, y)));
+            (self.low.x / 8..self.high.x / 8 + 1).for_each(|x| visit(UVec2::new(x, y)));
         }
     }
 
     /// A bit for each of a cell's spots that the rectangle covers.
     #[inline]
     fn spots_in(self, cell: UVec2) -> u64 {
-        let (before, after): (UVec2, UVec2) = (
+        let (before, after) = (
             self.low.saturating_sub(cell * 8),
             (cell * 8 + 7).saturating_sub(self.high),
         );
-        let row: u8 = u8::MAX << before.x & u8::MAX >> after.x;
+        let row = u8::MAX << before.x & u8::MAX >> after.x;
         u64::from_ne_bytes([row; 8]) & u64::MAX << (8 * before.y) & u64::MAX >> (8 * after.y)
     }
 }

@@ -76,7 +76,7 @@ impl Patrol {
             first_hit,
             report,
         };
-        let before: Vec2 = self.origin(*position);
+        let before = self.origin(*position);
         if self.walks {
             if !self.paused {
                 self.walk(&mut position.0, &mut around);
@@ -114,28 +114,27 @@ impl Patrol {
         let Some(left) = self.rest(f64::from(around.dt)) else {
             return;
         };
-        let start: f64 = self.along(*position);
+        let start = self.along(*position);
         let to_end = self.way_to_end(*position);
         if self.is_wedged() && to_end.abs() <= SKIN {
             return;
         }
         self.pace = limited(self.pushed(left as f32), self.speed);
-        let distance: f64 = f64::from(self.pace) * left;
-        let hit: Option<(f64, Entity)> =
-            self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
-        let reached: f64 = hit.map_or(to_end, |(contact, _)| contact);
-        let turns: bool = distance >= reached && (distance > 0.0 || reached < 0.0);
+        let distance = f64::from(self.pace) * left;
+        let hit = self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
+        let reached = hit.map_or(to_end, |(contact, _)| contact);
+        let turns = distance >= reached && (distance > 0.0 || reached < 0.0);
         if !turns {
             position.x += (self.unit.x * self.sign() * distance) as f32;
             return;
         }
-        let after: f64 = if reached > 0.0 {
+        let after = if reached > 0.0 {
             left * (1.0 - reached / distance)
         } else {
             left
         };
-        let time: f32 = time_in_step(around.dt, after);
-        let mut stop: f64 = self.ends[self.ahead()];
+        let time = time_in_step(around.dt, after);
+        let mut stop = self.ends[self.ahead()];
         if let Some((contact, block)) = hit {
             stop = start + contact * self.sign();
             self.shorten(stop);
@@ -143,7 +142,7 @@ impl Patrol {
         }
         self.turn();
         (around.report)(EventKind::Turned { count: 1 }, time);
-        let room: f64 = 0.5 * (self.ends[1] - self.ends[0]);
+        let room = 0.5 * (self.ends[1] - self.ends[0]);
         position.x = self
             .point(stop + self.sign() * if room < INSET { room } else { INSET })
             .x as f32;
@@ -159,19 +158,19 @@ impl Patrol {
             impl FnMut(EventKind, f32),
         >,
     ) {
-        let speed: f64 = f64::from(self.speed);
-        let mut left: f64 = f64::from(around.dt);
+        let speed = f64::from(self.speed);
+        let mut left = f64::from(around.dt);
         let mut free_legs: u32 = 0;
         while let Some(rested) = self.rest(left) {
-            let (start, end): (f64, f64) = (self.flown(), self.ends[self.ahead()]);
-            let leg: f64 = (end - self.leg_start).abs();
-            let before: f64 = self.progress;
+            let (start, end) = (self.flown(), self.ends[self.ahead()]);
+            let leg = (end - self.leg_start).abs();
+            let before = self.progress;
             if speed * rested == 0.0 || self.is_wedged() {
                 return;
             }
             self.progress += speed * rested;
-            let beyond: Option<f64> = overdue(self.progress, leg);
-            let distance: f64 = (if beyond.is_some() { end } else { self.flown() } - start).abs();
+            let beyond = overdue(self.progress, leg);
+            let distance = (if beyond.is_some() { end } else { self.flown() } - start).abs();
             let hit = self.sweep(
                 self.point(start),
                 distance,
@@ -179,8 +178,8 @@ impl Patrol {
                 &around.first_hit,
             );
             if let Some((contact, block)) = hit {
-                let stop: f64 = start + contact * self.sign();
-                let reached: f64 = leg
+                let stop = start + contact * self.sign();
+                let reached = leg
                     * self
                         .easing
                         .time_to_cover((stop - self.leg_start).abs() / leg);
@@ -201,8 +200,7 @@ impl Patrol {
             // By now both ways are known to be free, so whole round trips can be skipped.
             let mut count: f64 = 1.0;
             if free_legs >= 3 && !self.is_wedged() {
-                let trip: f64 =
-                    2.0 * ((self.ends[1] - self.ends[0]) / speed + f64::from(self.dwell));
+                let trip = 2.0 * ((self.ends[1] - self.ends[0]) / speed + f64::from(self.dwell));
                 count += 2.0 * (left - left % trip) / trip + 0.5;
                 left %= trip;
             }
@@ -224,8 +222,8 @@ impl Patrol {
         to_end: f64,
         first_hit: impl Fn(Sweep) -> Option<(f64, Entity)>,
     ) -> Option<(f64, Entity)> {
-        let distance: f64 = if distance < to_end { distance } else { to_end };
-        let sweep: Sweep = Sweep {
+        let distance = if distance < to_end { distance } else { to_end };
+        let sweep = Sweep {
             start,
             unit: self.unit * self.sign(),
             distance,
@@ -238,7 +236,7 @@ impl Patrol {
 
     /// Makes a contact the end ahead. A walker that met it outside its range gets a range there.
     fn shorten(&mut self, contact: f64) {
-        let (ahead, behind): (usize, usize) = (self.ahead(), 1 - self.ahead());
+        let (ahead, behind) = (self.ahead(), 1 - self.ahead());
         self.ends[ahead] = contact;
         if self.ends[0] > self.ends[1] {
             self.ends[behind] = contact;
@@ -259,7 +257,7 @@ impl Patrol {
             return Some(seconds);
         }
         self.progress += seconds;
-        let left: f64 = overdue(self.progress, f64::from(self.dwell))?;
+        let left = overdue(self.progress, f64::from(self.dwell))?;
         (self.resting, self.progress) = (false, 0.0);
         Some(left)
     }

@@ -178,24 +178,24 @@ impl Steering {
 
     #[inline]
     pub(crate) fn turn(&self, heading: &mut Heading, dt: f32) {
-        let spinning: bool = self.flags & SPINNING != 0;
+        let spinning = self.flags & SPINNING != 0;
         if self.is_paused() || !spinning && self.target == Vec2::ZERO {
             return;
         }
-        let angle: f32 = self.rate * dt;
+        let angle = self.rate * dt;
         if self.flags & INSTANT != 0 || !spinning && angle >= PI {
             heading.0 = self.target;
             return;
         }
-        let small: bool = angle.abs() <= SMALL_TURN;
-        let (mut sin, cos): (f32, f32) = if small {
+        let small = angle.abs() <= SMALL_TURN;
+        let (mut sin, cos) = if small {
             series!(angle)
         } else {
             large_turn(angle)
         };
-        let (from, to): (Vec2, Vec2) = (heading.0, self.target);
+        let (from, to) = (heading.0, self.target);
         if !spinning {
-            let (dot, cross): (f32, f32) = (from.dot(to), from.x * to.y - from.y * to.x);
+            let (dot, cross) = (from.dot(to), from.x * to.y - from.y * to.x);
             // The cosine of a small angle rounds to 1, so there the sine decides.
             if if small {
                 dot > 0.0 && cross.abs() <= sin
@@ -215,6 +215,6 @@ impl Steering {
 
 /// The sine and cosine of any angle, one that has overflowed included.
 fn large_turn(angle: f32) -> (f32, f32) {
-    let unit: Vec2 = unit_at(angle.clamp(f32::MIN, f32::MAX));
+    let unit = unit_at(angle.clamp(f32::MIN, f32::MAX));
     (unit.y, unit.x)
 }

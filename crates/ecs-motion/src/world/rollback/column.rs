@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId, type_name};
 use std::ops::Range;
 
-use hecs::{Archetype, BatchWriter, ColumnBatchBuilder, ColumnBatchType, Component};
+use hecs::{Archetype, ColumnBatchBuilder, ColumnBatchType, Component};
 use path_core::{StateHash, StateHasher};
 
 /// A saved column.
@@ -35,7 +35,7 @@ impl<T: Component + Clone> Saved for Vec<T> {
     }
 
     fn write(&self, batch: &ColumnBatchBuilder) {
-        let mut writer: BatchWriter<'_, T> = batch.writer().expect("the column was declared");
+        let mut writer = batch.writer().expect("the column was declared");
         for component in self {
             assert!(
                 writer.push(component.clone()).is_ok(),

@@ -129,8 +129,7 @@ impl Schema {
     /// Leaves a component type out on purpose. It is not hashed, and a restore drops it.
     #[must_use]
     pub fn without<T: Component>(mut self) -> Self {
-        self.kinds
-            .retain(|kind: &Kind| kind.id != TypeId::of::<T>());
+        self.kinds.retain(|kind| kind.id != TypeId::of::<T>());
         self.left_out.push(TypeId::of::<T>());
         self
     }
@@ -144,34 +143,33 @@ impl Schema {
     pub fn hash(&self, world: &World, state: &impl StateHash) -> Result<u64, SnapshotError> {
         self.check(world)?;
         // A sum, so that the order of entities does not matter.
-        let entities: u64 = Table::of(world).fold(0, |sum: u64, rows: Table<'_>| {
-            sum.wrapping_add(self.hash_rows(rows))
-        });
-        let mut hasher: StateHasher = StateHasher::new();
+        let entities =
+            Table::of(world).fold(0, |sum: u64, rows| sum.wrapping_add(self.hash_rows(rows)));
+        let mut hasher = StateHasher::new();
         (entities, world.len(), world.freelist().len() as u64).hash_state(&mut hasher);
         world
             .freelist()
-            .for_each(|free: Entity| free.to_bits().hash_state(&mut hasher));
+            .for_each(|free| free.to_bits().hash_state(&mut hasher));
         state.hash_state(&mut hasher);
         Ok(hasher.finish())
     }
 
     fn hash_rows(&self, rows: Table<'_>) -> u64 {
-        let mut names: StateHasher = StateHasher::new();
+        let mut names = StateHasher::new();
         self.kinds_in(rows.archetype())
-            .for_each(|kind: &Kind| kind.name.hash_state(&mut names));
+            .for_each(|kind| kind.name.hash_state(&mut names));
         let mut sum: u64 = 0;
         for first in (0..rows.len()).step_by(CHUNK) {
             let mut all: [StateHasher; CHUNK] = std::array::from_fn(|_| names.clone());
-            let hashers: &mut [StateHasher] = &mut all[..CHUNK.min(rows.len() - first)];
+            let hashers = &mut all[..CHUNK.min(rows.len() - first)];
             for (hasher, row) in hashers.iter_mut().zip(first..) {
                 rows.entity(row).to_bits().hash_state(hasher);
             }
             self.kinds_in(rows.archetype())
-                .for_each(|kind: &Kind| (kind.hash)(rows.archetype(), first, hashers));
-            sum = hashers.iter().fold(sum, |sum: u64, hasher: &StateHasher| {
-                sum.wrapping_add(hasher.finish())
-            });
+                .for_each(|kind| (kind.hash)(rows.archetype(), first, hashers));
+            sum = hashers
+                .iter()
+                .fold(sum, |sum, hasher| sum.wrapping_add(hasher.finish()));
         }
         sum
     }
@@ -187,10 +185,10 @@ impl Schema {
 
     pub(super) fn check(&self, world: &World) -> Result<(), SnapshotError> {
         let is_known =
-            |id: TypeId| self.left_out.contains(&id) || self.kinds.iter().any(|kind| kind.id == id);
-        let least: Option<(Entity, Table<'_>)> = Table::of(world)
+            |id| self.left_out.contains(&id) || self.kinds.iter().any(|kind| kind.id == id);
+        let least = Table::of(world)
             .filter(|rows| !rows.archetype().component_types().all(is_known))
-            .flat_map(|rows| (0..rows.len()).map(move |row: usize| (rows.entity(row), rows)))
+            .flat_map(|rows| (0..rows.len()).map(move |row| (rows.entity(row), rows)))
             .min_by_key(|&(entity, _)| entity);
         least.map_or(Ok(()), |(entity, rows)| {
             let known: Vec<&'static str> = self

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hecs::{ColumnBatchBuilder, ColumnBatchType, Entity, World};
+use hecs::{ColumnBatchType, Entity, World};
 
 use super::column::Saved;
 use crate::world::Table;
@@ -77,13 +77,13 @@ impl<State: Clone> Snapshot<State> {
         world
             .query_mut::<Entity>()
             .into_iter()
-            .for_each(|entity: Entity| self.entities.push(entity));
-        let world: &World = world;
+            .for_each(|entity| self.entities.push(entity));
+        let world = &*world;
         let runs = || {
-            Table::of(world).flat_map(|rows: Table<'_>| {
+            Table::of(world).flat_map(|rows| {
                 (0..rows.len())
                     .step_by(TABLE_ROWS)
-                    .map(move |first: usize| (rows, first..rows.len().min(first + TABLE_ROWS)))
+                    .map(move |first| (rows, first..rows.len().min(first + TABLE_ROWS)))
             })
         };
         self.tables.resize_with(runs().count(), SavedTable::default);
@@ -112,18 +112,18 @@ impl<State: Clone> Snapshot<State> {
         world.clear();
         let mut rest: &[Entity] = &self.entities;
         for table in &self.tables {
-            let mut types: ColumnBatchType = ColumnBatchType::new();
+            let mut types = ColumnBatchType::new();
             table
                 .columns
                 .iter()
                 .for_each(|column| column.declare(&mut types));
-            let batch: ColumnBatchBuilder = types.into_batch(table.rows);
+            let batch = types.into_batch(table.rows);
             table.columns.iter().for_each(|column| column.write(&batch));
-            let entities: &[Entity] = rest
+            let entities = rest
                 .split_off(..table.rows as usize)
                 .expect("each row has an entity");
             world.set_freelist(entities);
-            let first: Option<Entity> = world
+            let first = world
                 .spawn_column_batch(batch.build().expect("every column is full"))
                 .next();
             assert_eq!(
