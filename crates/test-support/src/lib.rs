@@ -11,6 +11,7 @@ pub use spacing::{Body, Spacing};
 /// Runs the examples in the README and the manual. They run in this crate's folder, beside `levels/`.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/behaviours.md")]
 #[doc = include_str!("../../../docs/engines.md")]
 #[doc = include_str!("../../../docs/followers.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
