@@ -24,10 +24,12 @@ fn check(json: &str, released: &str) -> Result<()> {
     let promised = fs::read_to_string(released).with_context(|| released.to_owned())?;
     ensure!(!promised.is_empty(), "{released} lists nothing");
     let mut today = listing::of(json)?;
-    // A function may become `const`.
-    let plain = today
-        .iter()
-        .map(|line| line.replace("pub const fn ", "pub fn "));
+    // A function may become `const`, and a type that had no stated layout may get one.
+    let plain = today.iter().map(|line| {
+        (line.replace("pub const fn ", "pub fn "))
+            .replace("#[repr(C)] ", "")
+            .replace("#[repr(transparent)] ", "")
+    });
     today.extend(plain.collect::<Vec<_>>());
 
     let broken: Vec<_> = promised

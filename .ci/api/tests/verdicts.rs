@@ -19,6 +19,7 @@ const RELEASE: &str = "
     pub struct Local(std::rc::Rc<u8>);
     pub struct Pose { pub x: f32 }
     pub struct Marker;
+    #[repr(C)] pub struct Laid(pub f32);
     pub enum Mode { Once, Lap { count: u32 } }
     #[non_exhaustive] pub enum Kind { Finished }
     pub trait Placer { fn place(&self); fn reset(&self) {} }
@@ -88,6 +89,7 @@ fn a_break_fails_and_is_named() {
         ("pub x: f32", "pub x: f64", "Pose::x"),
         ("pub x: f32", "pub x: f32, y: f32", "Pose has only"),
         ("Marker;", "Marker { a: u8 }", "Marker is a unit"),
+        ("#[repr(C)]", "", "Laid"),
         ("Once,", "Once, Loop,", "Mode has only"),
         ("count: u32", "count: u32, time: f32", "Lap has only"),
         ("pub enum Mode", "#[non_exhaustive] pub enum Mode", "Mode"),
@@ -118,6 +120,7 @@ fn additions_and_private_changes_pass() {
         ("fn place", "fn count(&self) {} fn place"),
         ("std::rc::Rc<u8>", "u8"),
         ("(std::rc::Rc<u8>);", "{ a: u8, b: u8 }"),
+        ("pub struct Pose", "#[repr(transparent)] pub struct Pose"),
         ("pub fn helper() {}", ""),
     ] {
         assert_eq!(trial.complaint(old, new), None, "{old} to {new}");
