@@ -206,8 +206,9 @@ impl<S: Simd> Pairs<S> {
         store::<S>(second, numbers_mut(rows), 1);
     }
 
+    /// From the order of rows to that of lanes, or back. Twice in a row, it compiles to nothing.
     #[inline(always)]
-    fn reordered(self) -> Self {
+    pub(crate) fn reordered(self) -> Self {
         let Self(a, b) = self;
         Self(reorder_pairs::<S>(a, a), reorder_pairs::<S>(b, b))
     }
@@ -240,6 +241,15 @@ impl<S: Simd> Pairs<S> {
         let (a, b) = (gather(simd, 0, &of_row), gather(simd, 1, &of_row));
         let (c, d) = (gather(simd, 2, &of_row), gather(simd, 3, &of_row));
         Self::split([a, b, c, d])
+    }
+
+    /// As [`gather`](Self::gather) and then [`reordered`](Self::reordered), which here is free.
+    #[inline(always)]
+    pub(crate) fn gather_in_order(simd: S, of_row: impl Fn(usize) -> [f32; 4]) -> [Self; 2] {
+        let swapped = |row: usize| row & !3 | [0, 2, 1, 3][row % 4];
+        Self::gather(simd, |row| {
+            of_row(if in_halves::<S>() { swapped(row) } else { row })
+        })
     }
 
     /// Four vectors from the `first` on.

@@ -3,6 +3,7 @@
 //! Each takes a run of rows, and picks those that it leaves to the scalar code. It does not change
 //! such a row's follower, but may write a position that the scalar code then replaces.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use fearless_simd::Simd;
@@ -10,7 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::Followers;
 use super::hop::Common;
-use super::state::{REVERSED, WATCHED, WAYPOINTS};
+use super::state::{REVERSED, SCALAR, WATCHED, WAYPOINTS};
 use super::walk::report_waypoints;
 use crate::batch::lanes::{
     Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, lane_of, load_one, splat,
@@ -81,6 +82,14 @@ impl<S: Simd> Group<S> {
         self.rest = Xy(pieces.bitcast(), flags.bitcast()).pairs();
     }
 
+    /// Stores `moved` in the lanes that stay on their piece, and returns the bits of the others.
+    #[inline(always)]
+    fn glide(mut self, stays: Mask<S>, moved: Floats<S>, rows: &mut [Follow]) -> u64 {
+        self.ahead = stays.select(moved, self.ahead);
+        self.store(rows);
+        (!stays).to_bitmask()
+    }
+
     /// `ahead` after the step. A halted pace becomes -0, which changes not even the sign of -0.
     #[inline(always)]
     fn moved(self, dt: f32) -> Floats<S> {
@@ -99,15 +108,17 @@ struct Outputs<'a, const EXTRAS: bool> {
 impl<'a, const EXTRAS: bool> Outputs<'a, EXTRAS> {
     #[inline(always)]
     fn of(followers: &'a mut Followers<'_>) -> (&'a mut [Follow], Self) {
+        let count = followers.follows.len().min(RUN);
         let outputs = Self {
-            positions: &mut followers.positions[..followers.follows.len()],
+            positions: &mut followers.positions[..count],
             headings: followers.headings.as_deref_mut().filter(|_| EXTRAS),
             offsets: followers.offsets.filter(|_| EXTRAS),
         };
-        (followers.follows, outputs)
+        (&mut followers.follows[..count], outputs)
     }
 
     /// Writes the lanes whose path is `known` to be there. A follower that has lost its own stays put.
+    /// The pairs are in the order of rows.
     #[inline(always)]
     fn write<S: Simd>(
         &mut self,
@@ -119,13 +130,17 @@ impl<'a, const EXTRAS: bool> Outputs<'a, EXTRAS> {
     ) {
         if let Some(offsets) = self.offsets {
             let offset = load_one(simd, &offsets[rows.clone()]);
-            let Xy(x, y) = directions.xy();
-            positions = positions + Xy(-y, x).times(offset).pairs();
+            let Xy(x, y) = directions.reordered().xy();
+            positions = positions + Xy(-y, x).times(offset).pairs().reordered();
         }
         if let Some(headings) = &mut self.headings {
-            directions.store_where(known, &mut headings[rows.clone()]);
+            directions
+                .reordered()
+                .store_where(known, &mut headings[rows.clone()]);
         }
-        positions.store_where(known, &mut self.positions[rows]);
+        positions
+            .reordered()
+            .store_where(known, &mut self.positions[rows]);
     }
 }
 
@@ -139,25 +154,33 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
 ) -> Picked<'a> {
     let (follows, mut outputs) = Outputs::<EXTRAS>::of(followers);
     let Common { stamp, dt, .. } = *common;
-    // The mask stands in for a bounds check on offsets into the table's numbers.
-    let mask = (common.lines.len() as u32 - 1) << 2;
+    // The mask stands in for a bounds check on offsets into the table's numbers. Hidden, and after
+    // a rotation, it takes an instruction less for each row.
+    let mask = black_box((common.lines.len() as u32 - 1) << 2);
     let lines = &common.lines.as_flattened()[..mask as usize + 4];
     let mut left = picks.start::<S>();
-    for rows in groups::<S>(follows.len().min(RUN)) {
+    for rows in groups::<S>(follows.len()) {
         let follows = &mut follows[rows.clone()];
-        let [ends, directions] = Pairs::gather(simd, |row| {
-            let at = (read_alone(&follows[row].0.piece) << 2 & mask) as usize;
+        let [ends, directions] = Pairs::gather_in_order(simd, |row| {
+            let at = (read_alone(&follows[row].0.piece).rotate_left(2) & mask) as usize;
             lines[at..at + 4].as_chunks().0[0]
         });
-        let mut group = Group::load(simd, follows);
+        let group = Group::load(simd, follows);
         let (flags, moved) = (group.flags(), group.moved(dt));
-        let known = (flags & WATCHED).simd_eq(stamp);
-        let stays = is_negative::<S>(moved.to_bits() & !flags) & known;
-        left.add(rows.start, (!stays).to_bitmask());
-        group.ahead = stays.select(moved, group.ahead);
-        group.store(follows);
-        let positions = ends + directions * Pairs::both(moved);
-        outputs.write(simd, rows, known, positions, directions);
+        let positions = ends + directions * Pairs::both(moved).reordered();
+        if (flags & (WATCHED | SCALAR)).simd_eq(stamp).all_true() {
+            let (known, stays) = (
+                Mask::<S>::splat(simd, true),
+                is_negative::<S>(moved.to_bits()),
+            );
+            left.add(rows.start, group.glide(stays, moved, follows));
+            outputs.write(simd, rows, known, positions, directions);
+        } else {
+            let known = (flags & WATCHED).simd_eq(stamp);
+            let stays = is_negative::<S>(moved.to_bits() & !flags) & known;
+            left.add(rows.start, group.glide(stays, moved, follows));
+            outputs.write(simd, rows, known, positions, directions);
+        }
     }
     left.with_rest(simd, follows.len())
 }
@@ -178,7 +201,7 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
     let Common { stamp, dt, .. } = *common;
     let crossings = gather(simd, common, follows, gathered);
     let (mut left, mut reporters) = (picks.start::<S>(), gathered.reporters.start::<S>());
-    for rows in groups::<S>(follows.len().min(RUN)) {
+    for rows in groups::<S>(follows.len()) {
         let [start, end] = Pairs::load_four(simd, &gathered.ends[rows.clone()], 0);
         let delta = (end - start).xy();
         let length = delta.dot(delta).sqrt();
@@ -204,7 +227,13 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
 
         let directions = Xy(delta.0 / length, delta.1 / length).pairs();
         let positions = end + directions * Pairs::both(ahead);
-        outputs.write(simd, rows, known, positions, directions);
+        outputs.write(
+            simd,
+            rows,
+            known,
+            positions.reordered(),
+            directions.reordered(),
+        );
     }
     let marks = common.paths.pieces().marks();
     reporters.close(simd).for_each(|row| {
