@@ -69,7 +69,8 @@ pub(super) fn seek<'a, S: Simd>(
         let squared = group.offset.dot(group.offset);
         let aims = group.usual & is_normal::<S>(squared);
         left.add(rows.start, (!aims & !group.paused).to_bitmask());
-        unscaled.put(rows, group.offset, group.sign / squared.sqrt(), aims);
+        unscaled.put(rows.clone(), group.offset, aims);
+        unscaled.put_scale::<S>(rows, group.sign / squared.sqrt());
     }
     for rows in groups::<S>(count) {
         let (aim, aims) = unscaled.scaled(simd, rows.clone());

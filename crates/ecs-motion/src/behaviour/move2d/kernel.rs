@@ -52,20 +52,28 @@ pub(super) fn travel<S: Simd>(
             let scale = clamp(pushed, above.select(faded, most), one);
             (velocity, thrusts.select(scale, one))
         };
-        unscaled.put(rows, vector, scale, moves);
+        unscaled.put(rows.clone(), vector, moves);
+        unscaled.put_scale::<S>(rows, scale);
     }
     for rows in groups::<S>(count) {
         let (Xy(x, y), moves) = unscaled.scaled(simd, rows.clone());
         let x = x.abs().simd_lt(TINY).select(zero, x);
         let y = y.abs().simd_lt(TINY).select(zero, y);
-        let mut velocity = Xy::<S>(x, y).pairs();
-        velocity.store_in_where(moves, &mut movers[rows.clone()]);
+        let (movers, positions) = (&mut movers[rows.clone()], &mut positions[rows.clone()]);
+        let velocity = Xy::<S>(x, y).pairs();
+        // Added in the order of rows, which spares shuffling the positions there and back.
+        let mut total = velocity.reordered();
         if let Some(inherited) = inherited {
-            velocity = velocity + Pairs::load(simd, &inherited[rows.clone()]);
+            total = total + Pairs::load(simd, &inherited[rows]).reordered();
         }
-        let positions = &mut positions[rows];
-        let moved = Pairs::load(simd, positions) + velocity * Pairs::splat(simd, dt);
-        moved.store_where(moves, positions);
+        let moved = Pairs::load(simd, positions).reordered() + total * Pairs::splat(simd, dt);
+        if moves.all_true() {
+            velocity.store_in(movers, 0);
+            moved.reordered().store(positions);
+        } else {
+            velocity.store_in_where(moves, movers);
+            moved.reordered().store_where(moves, positions);
+        }
     }
     count - count % width::<S>()
 }

@@ -32,16 +32,21 @@ macro_rules! series {
     }};
 }
 
-/// Rotates (x, y), and takes out the rounding that would otherwise build up in its length.
+/// Rotates (x, y).
 macro_rules! rotated {
-    ($x:expr, $y:expr, $sin:expr, $cos:expr) => {{
-        let (x, y) = ($x * $cos - $y * $sin, $x * $sin + $y * $cos);
-        let scale = (x * x + y * y) * -0.5 + 1.5;
-        (x * scale, y * scale)
-    }};
+    ($x:expr, $y:expr, $sin:expr, $cos:expr) => {
+        ($x * $cos - $y * $sin, $x * $sin + $y * $cos)
+    };
 }
 
-pub(super) use {rotated, series};
+/// From a squared length near 1, the scale that takes out the rounding which would build up in it.
+macro_rules! to_unit {
+    ($squared:expr) => {
+        $squared * -0.5 + 1.5
+    };
+}
+
+pub(super) use {rotated, series, to_unit};
 
 /// Turns an entity's [`Heading`] toward a target direction: the short way, at a limited rate and
 /// without overshoot. On a follower or a patrol, it takes over the heading.
@@ -209,7 +214,8 @@ impl Steering {
                 sin = -sin;
             }
         }
-        heading.0 = rotated!(from.x, from.y, sin, cos).into();
+        let turned = Vec2::from(rotated!(from.x, from.y, sin, cos));
+        heading.0 = turned * to_unit!(turned.length_squared());
     }
 }
 

@@ -7,12 +7,12 @@ pub(crate) use component::INSTANT;
 pub use component::Steering;
 use fearless_simd::dispatch;
 
-use crate::batch::{Batch, Cuts, Picks, Workers, columns};
+use crate::batch::{Batch, Cuts, Picks, Unscaled, Workers, columns};
 use crate::{Behaviour, Description, Heading, Rows, Step, System};
 
 /// What turning keeps between calls.
 #[derive(Clone, Debug, Default)]
-pub struct Scratch(Workers<Picks>);
+pub struct Scratch(Workers<(Picks, Box<Unscaled>)>);
 
 columns! {
     pub(crate) struct Turning<'a> {
@@ -26,9 +26,9 @@ impl Turning<'_> {
         let cuts = Cuts::of(self.steerings.len(), Picks::ROWS);
         scratch
             .0
-            .run(batch, cuts, &mut self, |turning, picks, run| {
+            .run(batch, cuts, &mut self, |turning, (picks, unscaled), run| {
                 let (steerings, headings) = (turning.steerings, &mut *turning.headings);
-                dispatch!(run.level, simd => kernel::turn(simd, steerings, headings, dt, picks))
+                dispatch!(run.level, simd => kernel::turn(simd, steerings, headings, dt, unscaled, picks))
                     .for_each(|row| steerings[row].turn(&mut headings[row], dt));
             });
     }
