@@ -57,23 +57,23 @@ fn assert_refused_cheaply<T>(cause: &str, work: impl FnOnce() -> Result<T>) {
 
 #[test]
 fn a_scene_of_too_many_pieces_is_refused_before_any_is_cut() {
-    let folder = folder_with(&SVG_ZIGZAG.repeat(4));
-    // Six zigzags fit, so each part of the last three scenes would fit alone.
+    let folder = folder_with(&SVG_ZIGZAG.repeat(15));
+    // 28 zigzags fit, so each part of the last three scenes would fit alone.
     for text in [
         named_paths(ZIGZAG, 100),
         edges(ZIGZAG, 100),
-        named_paths(ZIGZAG, 4) + &edges(ZIGZAG, 4),
+        named_paths(ZIGZAG, 15) + &edges(ZIGZAG, 15),
         named_paths("file = 'level.svg'", 2),
-        named_paths(ZIGZAG, 4) + "network.file = 'level.svg'",
+        named_paths(ZIGZAG, 15) + "network.file = 'level.svg'",
     ] {
-        assert_refused_cheaply("limit of 16000000 pieces", || load(folder.path(), &text));
+        assert_refused_cheaply("limit of 67108864 pieces", || load(folder.path(), &text));
     }
 }
 
 #[test]
 fn a_level_of_too_many_pieces_is_refused_before_any_is_cut() {
     let folder = folder_with(&SVG_ZIGZAG.repeat(100));
-    assert_refused_cheaply("path 7: the paths together are past the limit", || {
+    assert_refused_cheaply("path 29: the paths together are past the limit", || {
         let level = level::read(&folder.path().join("level.svg"), &mut Vec::new())?;
         level::path_set(&level::select(&level, None)?)
     });

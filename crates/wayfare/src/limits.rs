@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use path_core::Vec2;
-use path_core::internal::count_pieces;
+use path_core::internal::{MAX_PIECES, count_pieces};
 
 /// The most entities in one count, in all of a scene's counts, and alive at once.
 pub(crate) const MAX_ENTITIES: u32 = 20_000_000;
@@ -15,8 +15,6 @@ pub(crate) const MAX_NUMBER: f64 = path_core::MAX_COORDINATE as f64;
 pub(crate) const MAX_SCENE_BYTES: u64 = 16 << 20;
 /// The most waypoints in all of a scene's paths and drawn edges.
 pub(crate) const MAX_SCENE_WAYPOINTS: usize = 10_000_000;
-/// The most pieces in all paths of a scene or a level. Their tables then take 1.6 GB.
-const MAX_PIECES: usize = 16_000_000;
 pub(crate) const MAX_SPAWNERS: usize = 10_000;
 /// The most entities a second from a spawner without end.
 pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
@@ -33,7 +31,8 @@ pub(crate) fn ticks_in(seconds: f64, tick_rate: f64) -> Result<u64> {
     Ok(ticks as u64)
 }
 
-/// The pieces of the paths that are to be added, counted before any is cut.
+/// The pieces of the paths that are to be added, counted before any is cut. The limit is a set's
+/// own, since a lower one would refuse scenes that opened in a release.
 #[derive(Default)]
 pub(crate) struct PieceCount(usize);
 
