@@ -67,6 +67,5 @@ pub mod internal {
     pub use crate::components::heading_from_unit;
     pub use crate::error::{check_dt, name_of};
     pub use crate::stepper::stepper_for_each_instruction_set;
-    pub use crate::time::{overdue, time_in_step};
     pub use crate::world::{Table, motion_for_each_instruction_set, release_from_movers};
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ecs_motion::internal::{overdue, time_in_step};
+use ecs_motion::math::{overdue, time_in_step};
 use ecs_motion::{Entity, StateHasher, World, impl_state_hash};
 
 use crate::build::{Order, Site};

@@ -1,7 +1,8 @@
 //! When entities are due.
 
 use ecs_motion::impl_state_hash;
-use ecs_motion::internal::{not_negative, overdue};
+use ecs_motion::internal::not_negative;
+use ecs_motion::math::overdue;
 use path_core::internal::pow;
 
 /// A number of entities, spawned in batches.
