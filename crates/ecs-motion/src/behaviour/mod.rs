@@ -112,7 +112,8 @@ pub struct Placement<'a> {
 }
 
 impl<'a> Placement<'a> {
-    /// At a position, with no heading and no offset.
+    /// At a position, with no heading and no offset. For `spawn`; no part of the API.
+    #[doc(hidden)]
     #[inline]
     pub fn new(position: impl Into<Vec2>, paths: &'a PathSet) -> Self {
         Self {
