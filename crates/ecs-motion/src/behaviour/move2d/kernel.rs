@@ -67,6 +67,7 @@ pub(super) fn travel<S: Simd>(
             total = total + Pairs::load(simd, &inherited[rows]).reordered();
         }
         let moved = Pairs::load(simd, positions).reordered() + total * Pairs::splat(simd, dt);
+        // Each `_where` asks this too. Asking once for both takes fewer instructions.
         if moves.all_true() {
             velocity.store_in(movers, 0);
             moved.reordered().store(positions);
