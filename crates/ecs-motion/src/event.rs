@@ -1,5 +1,6 @@
 //! What happened in a step.
 
+use glam::Vec2;
 use hecs::Entity;
 
 /// Something that happened to an entity during a step.
@@ -12,6 +13,21 @@ pub struct Event {
     pub time: f32,
     /// What happened.
     pub kind: EventKind,
+}
+
+/// A change of place that crossed no ground: a birth inside the step, a wrap, a loop over an open
+/// path, or a seek. See [`Motion::keep_jumps`](crate::Motion::keep_jumps).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Jump {
+    /// Who jumped.
+    pub entity: Entity,
+    /// When, in seconds from the start of the step.
+    pub time: f32,
+    /// Where it had got to by then. `None` for a birth, and for a jump before it had moved.
+    pub from: Option<Vec2>,
+    /// Where it went on from.
+    pub to: Vec2,
 }
 
 /// Something that happened to a row of the slices that a [`Stepper`](crate::Stepper) stepped.
@@ -77,4 +93,11 @@ pub enum EventKind {
         /// A number that goes with it, such as a count.
         value: u32,
     },
+    /// A shot of `ecs-crowd` touched a body.
+    Hit {
+        /// The body.
+        target: Entity,
+    },
+    /// A shot of `ecs-crowd` has made its last hit, and stays there.
+    Spent,
 }

@@ -5,6 +5,7 @@ mod events;
 pub(crate) mod lanes;
 mod numbers;
 mod picked;
+mod reports;
 mod threads;
 mod unscaled;
 
@@ -16,13 +17,9 @@ pub(crate) use numbers::{
     Numbers, made_of_numbers, numbers, numbers_mut, prefetch, read_alone, size_of_field,
 };
 pub(crate) use picked::{Picked, Picks, bits_of};
+pub(crate) use reports::{Reported, Reports};
 pub(crate) use threads::{Cuts, Run, Workers};
 pub(crate) use unscaled::Unscaled;
-
-use crate::EventKind;
-
-/// A row, a time in the step, and what happened then.
-pub(crate) type Reported = (u32, f32, EventKind);
 
 /// How rows are stepped, and what they have reported.
 #[derive(Clone, Debug)]
@@ -30,8 +27,7 @@ pub(crate) struct Batch {
     pub(crate) level: Level,
     #[cfg(feature = "parallel")]
     pub(crate) parallel: bool,
-    /// In no order but that of happening to each row.
-    pub(crate) reported: Vec<Reported>,
+    pub(crate) reported: Reports,
 }
 
 impl Batch {
@@ -45,7 +41,7 @@ impl Batch {
             level,
             #[cfg(feature = "parallel")]
             parallel: false,
-            reported: Vec::new(),
+            reported: Reports::default(),
         }
     }
 

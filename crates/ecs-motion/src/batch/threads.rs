@@ -1,8 +1,9 @@
 //! Cutting columns into runs of rows, and sharing those out among threads.
 
 use fearless_simd::Level;
+use glam::Vec2;
 
-use super::{Batch, Column, Reported};
+use super::{Batch, Column, Reports};
 use crate::EventKind;
 
 /// What a run of rows is stepped with, and where it reports.
@@ -10,12 +11,12 @@ pub(crate) struct Run<'a> {
     pub(crate) level: Level,
     /// Its first row, among all.
     first: usize,
-    reported: &'a mut Vec<Reported>,
+    reported: &'a mut Reports,
 }
 
 impl<'a> Run<'a> {
     #[inline]
-    pub(super) fn new(level: Level, first: usize, reported: &'a mut Vec<Reported>) -> Self {
+    pub(super) fn new(level: Level, first: usize, reported: &'a mut Reports) -> Self {
         Self {
             level,
             first,
@@ -26,7 +27,21 @@ impl<'a> Run<'a> {
     /// Notes an event for one of its own rows.
     #[inline]
     pub(crate) fn report(&mut self, row: usize, time: f32, kind: EventKind) {
-        self.reported.push(((self.first + row) as u32, time, kind));
+        (self.reported.events).push(((self.first + row) as u32, time, kind));
+    }
+
+    /// Whether anyone asks for jumps.
+    #[inline]
+    pub(crate) fn keeps_jumps(&self) -> bool {
+        self.reported.keeps_jumps
+    }
+
+    /// Notes a jump of one of its own rows.
+    #[inline]
+    pub(crate) fn jump(&mut self, row: usize, time: f32, from: Option<Vec2>, to: Vec2) {
+        if self.keeps_jumps() {
+            (self.reported.jumps).push(((self.first + row) as u32, time, from, to));
+        }
     }
 }
 
@@ -35,7 +50,7 @@ impl<'a> Run<'a> {
 pub(crate) struct Workers<Scratch> {
     pub(crate) main: Scratch,
     #[cfg(feature = "parallel")]
-    chunks: Vec<(Scratch, Vec<Reported>)>,
+    chunks: Vec<(Scratch, Reports)>,
 }
 
 /// How rows are cut: a first run of `lead` rows, if that is not 0, and then runs of `each`.
@@ -104,7 +119,7 @@ fn in_runs<C: Column, Scratch>(
 mod parallel {
     use std::ops::Range;
 
-    use super::{Batch, Column, Cuts, Level, Reported, Run, in_runs};
+    use super::{Batch, Column, Cuts, Level, Reports, Run, in_runs};
 
     const CHUNK: usize = 16_384;
     /// Under this, waking a thread costs more than it saves.
@@ -112,7 +127,7 @@ mod parallel {
 
     #[inline(never)]
     pub(super) fn run<C: Column, Scratch: Default + Send>(
-        chunks: &mut Vec<(Scratch, Vec<Reported>)>,
+        chunks: &mut Vec<(Scratch, Reports)>,
         batch: &mut Batch,
         cuts: Cuts,
         columns: C,
@@ -124,14 +139,18 @@ mod parallel {
             chunks.resize_with(count, Default::default);
         }
         let chunks = &mut chunks[..count];
+        for (_, reported) in &mut *chunks {
+            reported.keeps_jumps = batch.reported.keeps_jumps;
+        }
         split(chunks, batch.level, rows, cuts.each, columns, work);
         for (_, reported) in chunks {
-            batch.reported.append(reported);
+            batch.reported.events.append(&mut reported.events);
+            batch.reported.jumps.append(&mut reported.jumps);
         }
     }
 
     fn split<C: Column, Scratch: Send>(
-        chunks: &mut [(Scratch, Vec<Reported>)],
+        chunks: &mut [(Scratch, Reports)],
         level: Level,
         rows: Range<usize>,
         each: usize,

@@ -72,7 +72,7 @@ impl Behaviours {
     pub fn with<B: Behaviour>(self) -> Self {
         let entry = Entry::of::<B>();
         // Those that are not stepped are built in, or traffic's.
-        if entry.description.stage.is_none() || self.0.iter().any(|own| own.id == entry.id) {
+        if entry.description.stage.is_none() || self.has::<B>() {
             return self;
         }
         assert!(
@@ -80,6 +80,11 @@ impl Behaviours {
             "a list holds at most {MOST} behaviours"
         );
         Self(self.0.iter().cloned().chain([entry]).collect())
+    }
+
+    /// Whether it has this behaviour.
+    pub fn has<B: Behaviour>(&self) -> bool {
+        self.bit_of(TypeId::of::<B>()) != 0
     }
 
     /// An entity's velocity in units a second, whichever behaviour moves it: zero if none does.

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use glam::Vec2;
 use hecs::World;
 use path_core::PathSet;
 
 use crate::EventKind;
 use crate::batch::Batch;
+use crate::time::within;
 
 /// The step that a [`Behaviour`](crate::Behaviour) takes, and where it reports its events.
 pub struct Step<'a> {
@@ -40,8 +42,21 @@ impl<'a> Step<'a> {
     /// as its nearer end.
     #[inline]
     pub fn report(&mut self, row: usize, time: f32, kind: EventKind) {
-        let time = if time > 0.0 { time.min(self.dt) } else { 0.0 };
+        let time = within(time, self.dt);
         self.batch.run().report(row, time, kind);
+    }
+
+    /// Reports that a row went from one point to another without crossing the gap, so that
+    /// nothing is hit there. See [`Jump`](crate::Jump).
+    pub fn report_jump(
+        &mut self,
+        row: usize,
+        time: f32,
+        from: impl Into<Vec2>,
+        to: impl Into<Vec2>,
+    ) {
+        let time = within(time, self.dt);
+        (self.batch.run()).jump(row, time, Some(from.into()), to.into());
     }
 }
 

@@ -163,7 +163,7 @@ impl Stepper {
 
     fn events(&mut self) -> RowEvents<'_> {
         self.events.clear();
-        self.events.extend(self.batch.reported.drain(..));
+        self.events.extend(self.batch.reported.events.drain(..));
         self.events.sort();
         RowEvents::new(&self.events)
     }

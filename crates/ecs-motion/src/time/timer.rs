@@ -21,7 +21,12 @@ pub fn overdue(elapsed: f64, due: f64) -> Option<f64> {
 /// The time inside a step of `dt` at which `left` seconds of it remain: from 0 to `dt`.
 #[inline]
 pub fn time_in_step(dt: f32, left: f64) -> f32 {
-    let time = (f64::from(dt) - left) as f32;
+    within((f64::from(dt) - left) as f32, dt)
+}
+
+/// The nearest time from 0 to `dt`, or 0 for a NaN.
+#[inline]
+pub(crate) fn within(time: f32, dt: f32) -> f32 {
     match time {
         _ if time > dt => dt,
         _ if time > 0.0 => time,

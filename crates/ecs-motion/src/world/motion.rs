@@ -1,5 +1,6 @@
 //! The step of a world.
 
+use glam::Vec2;
 use hecs::{DynamicBundle, Entity, World};
 use path_core::PathSet;
 
@@ -10,8 +11,8 @@ use super::scattered::Scattered;
 use crate::batch::{Batch, Events};
 use crate::behaviour::{FOLLOW, Fit, Runner};
 use crate::error::check_dt;
-use crate::time::time_in_step;
-use crate::{Behaviours, Event, EventKind, MotionError, Step, System};
+use crate::time::{time_in_step, within};
+use crate::{Behaviours, Event, EventKind, Jump, MotionError, Position, Step, System};
 
 /// Steps a world, and holds the events of the last step.
 ///
@@ -28,7 +29,11 @@ pub struct Motion {
     newcomer: Fit,
     batch: Batch,
     events: Events<Entity, EventKind>,
+    jumps: Events<Entity, Leap>,
 }
+
+/// The two ends of a [`Jump`].
+type Leap = (Option<Vec2>, Vec2);
 
 /// One behaviour's turn in a step.
 #[derive(Clone, Debug)]
@@ -67,6 +72,7 @@ impl Motion {
             newcomer: Fit::default(),
             batch,
             events: Events::default(),
+            jumps: Events::default(),
         }
     }
 
@@ -135,6 +141,7 @@ impl Motion {
         }
         for Turn { bit, runner, .. } in self.turns.iter_mut().filter(is_due) {
             if *bit == FOLLOW
+                && !self.batch.reported.keeps_jumps
                 && self
                     .scattered
                     .step(&self.archetypes, world, paths, dt, &mut self.events)
@@ -148,10 +155,13 @@ impl Motion {
                 .sound(|fit| fit.behaviours & *bit != 0)
             {
                 runner.step(&rows, &mut step);
-                collect(&mut self.events, &mut step, rows, |time| time);
+                collect(&mut self.events, &mut self.jumps, &mut step, rows, |time| {
+                    time
+                });
             }
         }
         self.events.sort();
+        self.jumps.sort();
         fault
     }
 
@@ -186,14 +196,20 @@ impl Motion {
                 prepared |= own;
             }
             let part = time_in_step(dt, f64::from(joined));
+            let in_whole = |time| time_in_step(dt, f64::from(part - time));
+            if self.batch.reported.keeps_jumps
+                && let Some(position) = found.get::<&Position>()
+            {
+                self.jumps.push(entity, in_whole(0.0), (None, position.0));
+            }
             let mut step = start(&mut self.batch, world, paths, part);
             for turn in self.turns.iter_mut().filter(|turn| turn.bit & own != 0) {
                 turn.runner.step(&rows, &mut step);
             }
-            let in_whole = |time| time_in_step(dt, f64::from(part - time));
-            collect(&mut self.events, &mut step, rows, in_whole);
+            collect(&mut self.events, &mut self.jumps, &mut step, rows, in_whole);
         }
         self.events.sort();
+        self.jumps.sort();
         result
     }
 
@@ -237,9 +253,43 @@ impl Motion {
         (self.events.iter()).map(|(entity, time, kind)| Event { entity, time, kind })
     }
 
-    /// Forgets the events, as a game must do in each frame if it only runs systems alone.
+    /// Sorts more events in with those of the last step, which was `dt` long. This is for a system
+    /// that runs after the step. A time outside the step counts as its nearer end.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite. Nothing is added then.
+    pub fn add_events(
+        &mut self,
+        dt: f32,
+        events: impl IntoIterator<Item = (Entity, f32, EventKind)>,
+    ) -> Result<(), MotionError> {
+        let dt = check_dt(dt)?;
+        let timed = |(entity, time, kind)| (entity, within(time, dt), kind);
+        self.events.extend(events.into_iter().map(timed));
+        self.events.sort();
+        Ok(())
+    }
+
+    /// Makes later steps note their [`jumps`](Self::jumps), or not, which is the default.
+    pub fn keep_jumps(&mut self, keep: bool) {
+        self.batch.reported.keeps_jumps = keep;
+    }
+
+    /// Who jumped in the last step or was born in it, in the order of [`events`](Self::events).
+    /// There are none unless [`keep_jumps`](Self::keep_jumps) has asked for them.
+    pub fn jumps(&self) -> impl ExactSizeIterator<Item = Jump> + Clone {
+        (self.jumps.iter()).map(|(entity, time, (from, to))| Jump {
+            entity,
+            time,
+            from,
+            to,
+        })
+    }
+
+    /// Forgets the events and jumps, as a game must do in each frame if it only runs systems alone.
     pub fn clear_events(&mut self) {
         self.events.clear();
+        self.jumps.clear();
     }
 }
 
@@ -255,19 +305,24 @@ fn start<'a>(batch: &'a mut Batch, world: &'a World, paths: &'a PathSet, dt: f32
     }
 }
 
-/// Moves what the rows have reported into the events.
+/// Moves what the rows have reported into the events and jumps.
 #[inline(always)]
 fn collect(
     events: &mut Events<Entity, EventKind>,
+    jumps: &mut Events<Entity, Leap>,
     step: &mut Step<'_>,
     rows: Rows<'_>,
     when: impl Fn(f32) -> f32,
 ) {
     let reported = &mut step.batch.reported;
-    if !reported.is_empty() {
+    if !reported.events.is_empty() {
         let named = |&(row, time, kind)| (rows.entity(row as usize), when(time), kind);
-        events.extend(reported.iter().map(named));
-        reported.clear();
+        events.extend(reported.events.iter().map(named));
+        reported.events.clear();
+    }
+    if !reported.jumps.is_empty() {
+        let named = |(row, time, from, to)| (rows.entity(row as usize), when(time), (from, to));
+        jumps.extend(reported.jumps.drain(..).map(named));
     }
 }
 

@@ -8,6 +8,7 @@ mod free;
 mod free_twins;
 mod goals;
 mod hand_over;
+mod jumps;
 mod patrol;
 mod rig;
 mod rollback;

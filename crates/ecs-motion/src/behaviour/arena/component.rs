@@ -131,11 +131,13 @@ impl Arena {
         &mut self,
         body: Body<'_>,
         dt: f32,
-        report: impl FnMut(EventKind, f32),
+        mut report: impl FnMut(EventKind, f32),
     ) -> Result<(), MotionError> {
         let dt = check_dt(dt)?;
-        if self.is_outside(*body.position) {
-            self.confine(body, dt, report);
+        if self.is_outside(*body.position)
+            && let Some((kind, time)) = self.confine(body, dt)
+        {
+            report(kind, time);
         }
         Ok(())
     }
@@ -148,12 +150,8 @@ impl Arena {
         outside.any() && !self.reported
     }
 
-    pub(crate) fn confine(
-        &mut self,
-        mut body: Body<'_>,
-        dt: f32,
-        mut report: impl FnMut(EventKind, f32),
-    ) {
+    /// Returns what happened, and when in the step.
+    pub(crate) fn confine(&mut self, mut body: Body<'_>, dt: f32) -> Option<(EventKind, f32)> {
         let velocity =
             body.move2d.velocity + body.inherited.as_ref().map_or(Vec2::ZERO, |from| from.0);
         // The seconds since it first crossed a wall.
@@ -191,9 +189,7 @@ impl Arena {
                 }
             } as f32;
         }
-        let Some(since) = since else {
-            return;
-        };
+        let since = since?;
         let kind = match self.edge {
             ArenaEdge::Wrap => EventKind::Wrapped,
             ArenaEdge::Bounce => EventKind::Bounced,
@@ -203,6 +199,6 @@ impl Arena {
         if let Some(previous) = body.previous.filter(|_| self.edge == ArenaEdge::Wrap) {
             previous.0 = body.position.0;
         }
-        report(kind, time_in_step(dt, since));
+        Some((kind, time_in_step(dt, since)))
     }
 }

@@ -2,11 +2,13 @@
 
 mod component;
 
+use glam::Vec2;
+
 pub use component::{Arena, ArenaEdge, Body};
 
 use crate::batch::{Batch, Cuts, Workers, cell, columns};
 use crate::{
-    Behaviour, Description, Direction, Heading, InheritedVelocity, Move2D, Position,
+    Behaviour, Description, Direction, EventKind, Heading, InheritedVelocity, Move2D, Position,
     PreviousPosition, Rows, Steering, Step, System,
 };
 
@@ -34,6 +36,7 @@ impl Confining<'_> {
             let rows = all.arenas.iter_mut().zip(all.positions.iter_mut());
             for (row, (arena, position)) in rows.enumerate() {
                 if arena.is_outside(*position) {
+                    let outside = position.0;
                     let body = Body {
                         inherited: cell(&mut all.inherited, row),
                         heading: cell(&mut all.headings, row),
@@ -41,7 +44,15 @@ impl Confining<'_> {
                         previous: cell(&mut all.previous, row),
                         ..Body::new(position, &mut all.movers[row], &mut all.directions[row])
                     };
-                    arena.confine(body, dt, |kind, time| run.report(row, time, kind));
+                    let Some((kind, time)) = arena.confine(body, dt) else {
+                        continue;
+                    };
+                    run.report(row, time, kind);
+                    if kind == EventKind::Wrapped {
+                        let inherited = cell(&mut all.inherited, row).map_or(Vec2::ZERO, |of| of.0);
+                        let since = (all.movers[row].velocity + inherited) * (dt - time);
+                        run.jump(row, time, Some(outside - since), position.0 - since);
+                    }
                 }
             }
         });

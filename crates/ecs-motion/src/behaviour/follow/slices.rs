@@ -7,6 +7,7 @@ use path_core::PathSet;
 use super::hop::{Common, hop};
 use super::kernel::{self, Gathered, RUN};
 use super::state::{LOST, unseen_removals};
+use super::walk::Leap;
 use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
 use crate::{Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
 
@@ -196,9 +197,26 @@ impl<'a> Followers<'a> {
     #[inline(never)]
     fn walk(&mut self, row: usize, common: &Common<'_>, run: &mut Run<'_>) {
         let report = |kind, time| run.report(row, time, kind);
-        let next = cell(&mut self.next, row);
-        if let Some(pose) = self.follows[row].walk(common.paths, common.dt, next, report) {
+        let (next, follow) = (cell(&mut self.next, row), &mut self.follows[row]);
+        // One by a setter, and one at the end of the path.
+        let mut leaps: [Option<Leap>; 2] = [None; 2];
+        let note = &mut |leap: Leap| leaps[usize::from(leap.from.is_some())] = Some(leap);
+        if let Some(pose) = follow.walk_with_leaps(common.paths, common.dt, next, report, note) {
+            if pose.jumped && run.keeps_jumps() {
+                self.report_leaps(row, leaps, run);
+            }
             self.write(row, pose);
+        }
+    }
+
+    /// Call it while the row has its old position.
+    fn report_leaps(&self, row: usize, leaps: [Option<Leap>; 2], run: &mut Run<'_>) {
+        let offset = self.offsets.map(|column| column[row]);
+        let shift = |(point, heading)| shifted(point, heading, offset);
+        for Leap { time, from, to } in leaps.into_iter().flatten() {
+            if from.is_some() || shift(to) != self.positions[row].0 {
+                run.jump(row, time, from.map(shift), shift(to));
+            }
         }
     }
 

@@ -27,6 +27,15 @@ pub struct Pose {
     pub(crate) placed: Option<(Vec2, Heading)>,
 }
 
+/// A jump from one point of a path to another, each with the way of travel there.
+#[derive(Clone, Copy)]
+pub(super) struct Leap {
+    pub(super) time: f32,
+    /// `None` if a setter moved it before the step.
+    pub(super) from: Option<(Vec2, Heading)>,
+    pub(super) to: (Vec2, Heading),
+}
+
 impl Follow {
     /// Steps this one follower, for engines that keep it in another ECS, with the same bits as
     /// [`Motion::step`](crate::Motion::step). Each event goes to `report` with its time in the
@@ -51,7 +60,19 @@ impl Follow {
         paths: &PathSet,
         dt: f32,
         next: Option<&mut NextPath>,
+        report: impl FnMut(EventKind, f32),
+    ) -> Option<Pose> {
+        self.walk_with_leaps(paths, dt, next, report, &mut |_| {})
+    }
+
+    #[inline(always)]
+    pub(super) fn walk_with_leaps(
+        &mut self,
+        paths: &PathSet,
+        dt: f32,
+        next: Option<&mut NextPath>,
         mut report: impl FnMut(EventKind, f32),
+        leap: &mut impl FnMut(Leap),
     ) -> Option<Pose> {
         let pieces = paths.pieces();
         let usual = self.0.flags & WATCHED == stamp(paths.removals())
@@ -60,6 +81,10 @@ impl Follow {
             return None;
         }
         let placed = self.0.has(JUMPED).then(|| self.0.pose(pieces));
+        if let Some(placed) = placed {
+            let (time, from, to) = (0.0, None, (placed.position, placed.heading));
+            leap(Leap { time, from, to });
+        }
         let step = self.0.pace * dt;
         if step > 0.0 {
             let ahead = self.0.ahead + step;
@@ -68,7 +93,7 @@ impl Follow {
             } else {
                 let mut trip = Trip::new(&self.0, ahead, dt);
                 if self.0.cross(pieces, &mut trip, &mut report) {
-                    self.pass_end(paths, trip, next, &mut report);
+                    self.pass_end(paths, trip, next, &mut report, leap);
                 }
             }
         }
@@ -87,13 +112,14 @@ impl Follow {
         mut trip: Trip,
         mut next: Option<&mut NextPath>,
         report: &mut impl FnMut(EventKind, f32),
+        leap: &mut impl FnMut(Leap),
     ) {
         let mode = self.mode();
         let state = &mut self.0;
         while let Some(track) = state.track(paths) {
             let points = track.pieces.points();
             let end = points[state.piece as usize + usize::from(track.count > 0)];
-            let reversed = state.has(REVERSED);
+            let (last, reversed) = (state.piece, state.has(REVERSED));
             if mode == Mode::Once {
                 let Some(path) = next.take().and_then(|next| paths.get(next.0.take()?)) else {
                     state.switch(FINISHED, true);
@@ -114,6 +140,14 @@ impl Follow {
             }
             if mode != Mode::PingPong && points[state.piece as usize] != end {
                 state.flags |= JUMPED;
+                leap(Leap {
+                    time: trip.time(),
+                    from: Some((end.into(), heading_of(track.pieces, last))),
+                    to: (
+                        points[state.piece as usize].into(),
+                        heading_of(track.pieces, state.piece),
+                    ),
+                });
             }
             if state.ahead != 0.0 && !trip.spend(state, -state.ahead) {
                 return;
@@ -123,6 +157,14 @@ impl Follow {
                 return;
             }
         }
+    }
+}
+
+/// The way along a piece, or +x on a path of no length.
+fn heading_of(pieces: &Pieces, piece: u32) -> Heading {
+    match pieces.lines()[piece as usize] {
+        [_, _, dx, _] if dx.is_nan() => Heading::default(),
+        [_, _, dx, dy] => Heading(Vec2::new(dx, dy)),
     }
 }
 

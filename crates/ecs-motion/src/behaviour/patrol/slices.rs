@@ -98,6 +98,14 @@ impl<'a> Patrols<'a> {
                 previous.0 = patrol.origin(*position);
             }
         }
+        if run.keeps_jumps() {
+            for (row, (patrol, position)) in self.patrols.iter().zip(&*self.positions).enumerate() {
+                let origin = patrol.origin(*position);
+                if origin != position.0 {
+                    run.jump(row, 0.0, None, origin);
+                }
+            }
+        }
         let is_plain = self.blocks.is_none() && obstacles.moving.is_empty();
         for first in (0..rows).step_by(GROUP) {
             let left = match is_plain {
