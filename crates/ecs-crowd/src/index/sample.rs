@@ -1,0 +1,56 @@
+//! The candidates around a body, thinned where there are too many, so that its work is bounded.
+
+use std::ops::Range;
+
+use ecs_motion::Vec2;
+
+use super::{Class, Table};
+use crate::lanes::LANES;
+
+/// Of a longer run, so many slots are tested.
+const MOST_IN_RUN: u32 = 4 * LANES as u32;
+const MOST_ROWS: u32 = 16;
+
+impl Table {
+    /// Visits the slots of a class that may touch a slot's body, up to eight at a time, with the
+    /// number of bodies that each stands for. Where there are too many it takes an even sample,
+    /// by the body's id and position.
+    #[inline(always)]
+    pub(crate) fn sample(
+        &self,
+        class: &Class,
+        slot: usize,
+        mut visit: impl FnMut(Range<u32>, f32),
+    ) {
+        let centre: Vec2 = self.centre(slot);
+        let mut runs = class.runs(centre, centre, self.radii[slot]);
+        let mut skipped = 0;
+        if runs.rows > MOST_ROWS {
+            skipped = (runs.rows - 1) / MOST_ROWS;
+            runs.skip(class, self.scramble(slot, 0) % (skipped + 1));
+        }
+        while let Some(mut run) = runs.next(class, &self.starts) {
+            let (len, mut step, mut weight) = (run.end - run.start, LANES as u32, 1.0);
+            if len > MOST_IN_RUN || skipped > 0 {
+                runs.skip(class, skipped);
+                step = step.max(len.div_ceil(MOST_IN_RUN / LANES as u32));
+                run.start += self.scramble(slot, run.start) % (step - LANES as u32 + 1);
+                weight = step as f32 / LANES as f32 * (skipped + 1) as f32;
+            }
+            // An empty run is visited too, since a branch would cost more.
+            loop {
+                visit(run.clone(), weight);
+                run.start += step;
+                if run.is_empty() {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Bits that look random, and that change as a body moves.
+    #[cold]
+    pub(crate) fn scramble(&self, slot: usize, salt: u32) -> u32 {
+        (ecs_motion::StateHasher::hash(&(self.ids[slot], self.centre(slot), salt)) >> 32) as u32
+    }
+}
