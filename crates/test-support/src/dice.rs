@@ -24,6 +24,11 @@ impl Dice {
         ((u64::from(self.0.next_u32()) * count as u64) >> 32) as usize
     }
 
+    /// Puts items in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+
     /// True with the given probability.
     pub fn chance(&mut self, probability: f32) -> bool {
         self.range(0.0, 1.0) < probability

@@ -14,8 +14,8 @@ const CROWDED: f64 = 4.5;
 /// Up to here, crowding that smaller cells did not mend is put down to points that coincide.
 const BEARABLE: f64 = 64.0;
 const MOST_TRIES: usize = 16;
-/// A cell with more bodies is not put in order by insertion.
-const SHORT: usize = 24;
+/// So many rows are given their slots at a time.
+const BLOCK: usize = 256;
 
 impl Table {
     /// Replaces the bodies. The id of a row is `id(row)`.
@@ -105,36 +105,23 @@ impl Table {
         }
         fit(&mut self.origins, total as usize, Origin::default());
         let (next, origins) = (&mut self.starts[1..], &mut self.origins[..]);
-        for (&key, row) in self.keys.as_flattened().iter().zip(0..) {
-            let slot = &mut next[key as usize];
-            origins[*slot as usize] = Origin { row, key };
-            *slot += 1;
+        // In two loops, so that more of their cache misses overlap.
+        let mut slots = [0; BLOCK];
+        for (keys, first) in self
+            .keys
+            .as_flattened()
+            .chunks(BLOCK)
+            .zip((0..).step_by(BLOCK))
+        {
+            for (slot, &key) in slots.iter_mut().zip(keys) {
+                *slot = next[key as usize];
+                next[key as usize] += 1;
+            }
+            for ((&slot, &key), row) in slots.iter().zip(keys).zip(first..) {
+                origins[slot as usize] = Origin { row, key };
+            }
         }
         (self.origins).truncate(self.starts[self.starts.len() - 3] as usize);
-    }
-
-    /// Puts the bodies of each cell in the order of their ids.
-    fn order_cells(&mut self, id: &dyn Ids) {
-        let (origins, starts) = (&mut self.origins[..], &self.starts);
-        let ids = &mut self.ids[..origins.len()];
-        for slot in 1..origins.len() {
-            if (origins[slot - 1].key != origins[slot].key) | (ids[slot - 1] <= ids[slot]) {
-                continue;
-            }
-            let key = origins[slot].key as usize;
-            let cell = starts[key] as usize..starts[key + 1] as usize;
-            if cell.len() > SHORT {
-                origins[cell.clone()].sort_unstable_by_key(|origin| id.of(origin.row));
-                id.fetch(&origins[cell.clone()], &mut ids[cell]);
-                continue;
-            }
-            let (mut place, moved) = (slot, (ids[slot], origins[slot]));
-            while place > cell.start && ids[place - 1] > moved.0 {
-                (ids[place], origins[place]) = (ids[place - 1], origins[place - 1]);
-                place -= 1;
-            }
-            (ids[place], origins[place]) = moved;
-        }
     }
 
     fn fetch(&mut self, circles: Circles<'_>) {

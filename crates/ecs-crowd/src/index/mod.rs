@@ -5,6 +5,7 @@ mod cast;
 mod class;
 mod id;
 mod nearest;
+mod order;
 mod pairs;
 mod sample;
 mod scan;
@@ -24,6 +25,7 @@ pub use id::BodyId;
 pub(crate) use id::ByRow;
 pub(crate) use id::sealed::Number;
 pub(crate) use survey::{Circles, FURTHEST};
+use table::Columns;
 pub(crate) use table::Table;
 
 use crate::error::check_columns;
@@ -140,14 +142,34 @@ impl<Id: BodyId> Index<Id> {
 
     #[inline(always)]
     fn found(&self, slot: usize) -> Found<Id> {
+        let Table {
+            xs,
+            ys,
+            radii,
+            layers,
+            ids,
+            ..
+        } = &self.table;
+        Columns {
+            xs,
+            ys,
+            radii,
+            layers,
+        }
+        .found(ids, slot)
+    }
+}
+
+impl Columns<'_> {
+    #[inline(always)]
+    fn found<Id: BodyId>(self, ids: &[u64], slot: usize) -> Found<Id> {
         // By `get`, so that what a caller does not read costs nothing.
-        let table = &self.table;
         let number = |column: &[f32]| column.get(slot).copied().unwrap_or_default();
         Found {
-            id: Id::from_number(table.ids[slot]),
-            position: Vec2::new(number(&table.xs), number(&table.ys)),
-            radius: number(&table.radii),
-            layers: Layers(table.layers.get(slot).copied().unwrap_or_default()),
+            id: Id::from_number(ids[slot]),
+            position: Vec2::new(number(self.xs), number(self.ys)),
+            radius: number(self.radii),
+            layers: Layers(self.layers.get(slot).copied().unwrap_or_default()),
         }
     }
 }

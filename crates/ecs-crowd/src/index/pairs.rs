@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ecs_motion::Vec2;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 
@@ -26,17 +27,20 @@ impl<Id: BodyId> Index<Id> {
         second: Layers,
         mut visit: impl FnMut(Found<Id>, Found<Id>),
     ) {
-        let table = &self.table;
-        table.pairs([first.0, second.0], &mut |ones, others| {
+        self.table.pairs([first.0, second.0], &mut |ones, others| {
+            // Copied out, or each visit would make the loop load them again.
+            let (ids, columns, first, second) =
+                (&self.table.ids[..], self.table.columns(), first.0, second.0);
+            let layers = &columns.layers[..ids.len()];
             for (&one, &other) in ones.iter().zip(others) {
                 let (one, other) = (one as usize, other as usize);
-                let (a, b) = (table.layers[one], table.layers[other]);
-                let fits = (a & first.0 != 0) & (b & second.0 != 0);
-                let fits_turned = (b & first.0 != 0) & (a & second.0 != 0);
-                let turns = !fits | (fits_turned & (table.ids[other] < table.ids[one]));
+                let (a, b) = (layers[one], layers[other]);
+                let fits = (a & first != 0) & (b & second != 0);
+                let fits_turned = (b & first != 0) & (a & second != 0);
+                let turns = !fits | (fits_turned & (ids[other] < ids[one]));
                 let (one, other) =
                     std::hint::select_unpredictable(turns, (other, one), (one, other));
-                visit(self.found(one), self.found(other));
+                visit(columns.found(ids, one), columns.found(ids, other));
             }
         });
     }
@@ -62,6 +66,35 @@ impl Table {
     }
 }
 
+/// A body that looks for partners.
+#[derive(Clone, Copy)]
+struct Asker<S: Simd> {
+    slot: Bits<S>,
+    centre: Vec2,
+    radius: f32,
+    /// The layers on which they must be.
+    wanted: u32,
+}
+
+impl<S: Simd> Asker<S> {
+    #[inline(always)]
+    fn new(simd: S, columns: Columns<'_>, slot: usize, [first, second]: [u32; 2]) -> Self {
+        let unless_off = |own: u32, other: u32| {
+            if columns.layers[slot] & own != 0 {
+                other
+            } else {
+                0
+            }
+        };
+        Self {
+            slot: Bits::splat(simd, slot as u32),
+            centre: Vec2::new(columns.xs[slot], columns.ys[slot]),
+            radius: columns.radii[slot],
+            wanted: unless_off(first, second) | unless_off(second, first),
+        }
+    }
+}
+
 struct Pairs<'a, 'b> {
     table: &'a Table,
     layers: [u32; 2],
@@ -73,27 +106,36 @@ impl Pairs<'_, '_> {
     /// Each body looks forward in its own row, and at the next row.
     #[inline(always)]
     fn inside<S: Simd>(&mut self, simd: S, class: &Class) {
+        let (table, slots) = (self.table, self.table.slots_of(class));
+        let (span, stride) = (class.span as usize, class.stride as usize);
+        let last_row = table.starts[(class.first + class.cells) as usize - stride - span];
+        let (columns, starts, mut len) = (table.columns(), &table.starts[..], 0);
+        let (layers, below) = (self.layers, slots.start as usize..last_row as usize);
+        for (origin, slot) in table.origins[below.clone()].iter().zip(below) {
+            let asker = Asker::new(simd, columns, slot, layers);
+            if asker.wanted == 0 {
+                continue;
+            }
+            let ends = &starts[origin.key as usize + span + 1..][..=stride];
+            let (ahead, above) = (
+                slot as u32 + 1..ends[0],
+                ends[stride - 2 * span - 1]..ends[stride],
+            );
+            len = self.test(simd, columns, asker, ahead, len);
+            len = self.test(simd, columns, asker, above, len);
+        }
+        self.hand_over(len);
+        self.wrapping(simd, class, last_row..slots.end);
+    }
+
+    /// The same for the bodies whose next row wraps round to the first keys.
+    #[inline(always)]
+    fn wrapping<S: Simd>(&mut self, simd: S, class: &Class, slots: Range<u32>) {
         let (table, columns, mut len) = (self.table, self.table.columns(), 0);
         let (span, stride, starts) = (class.span, class.stride, &table.starts[..]);
-        for slot in table.slots_of(class) {
-            let (key, wanted) = (table.origins[slot as usize].key, self.wanted(columns, slot));
-            if wanted == 0 {
-                continue;
-            }
-            if key + stride + span < class.first + class.cells {
-                let start = |key: u32| starts[key as usize];
-                let above = start(key + stride - span)..start(key + stride + span + 1);
-                len = self.test(
-                    simd,
-                    columns,
-                    slot,
-                    slot + 1..start(key + span + 1),
-                    wanted,
-                    len,
-                );
-                len = self.test(simd, columns, slot, above, wanted, len);
-                continue;
-            }
+        for slot in slots {
+            let key = table.origins[slot as usize].key;
+            let asker = Asker::new(simd, columns, slot as usize, self.layers);
             for (from, cells) in [(0, span + 1), (stride - span, 2 * span + 1)] {
                 let mut runs = Runs {
                     key: (key - class.first + from) & (class.cells - 1),
@@ -104,7 +146,7 @@ impl Pairs<'_, '_> {
                 let mut after = if from == 0 { slot + 1 } else { 0 };
                 while let Some(run) = runs.next(class, starts) {
                     let run = run.start.max(std::mem::take(&mut after))..run.end;
-                    len = self.test(simd, columns, slot, run, wanted, len);
+                    len = self.test(simd, columns, asker, run, len);
                 }
             }
         }
@@ -116,22 +158,15 @@ impl Pairs<'_, '_> {
     fn between<S: Simd>(&mut self, simd: S, [few, many]: [&Class; 2]) {
         let (table, columns, mut len) = (self.table, self.table.columns(), 0);
         for slot in table.slots_of(few) {
-            let (centre, wanted) = (table.centre(slot as usize), self.wanted(columns, slot));
-            if wanted & many.survey.layers != 0 {
-                let mut runs = many.runs(centre, centre, table.radii[slot as usize]);
+            let asker = Asker::new(simd, columns, slot as usize, self.layers);
+            if asker.wanted & many.survey.layers != 0 {
+                let mut runs = many.runs(asker.centre, asker.centre, asker.radius);
                 while let Some(run) = runs.next(many, &table.starts) {
-                    len = self.test(simd, columns, slot, run, wanted, len);
+                    len = self.test(simd, columns, asker, run, len);
                 }
             }
         }
         self.hand_over(len);
-    }
-
-    /// The layers on which a body's partners must be.
-    #[inline(always)]
-    fn wanted(&self, columns: Columns<'_>, slot: u32) -> u32 {
-        let (own, [first, second]) = (columns.layers[slot as usize], self.layers);
-        (if own & first != 0 { second } else { 0 }) | (if own & second != 0 { first } else { 0 })
     }
 
     /// Adds a body's partners in a run to the `len` pairs that there are. An empty run is tested
@@ -141,28 +176,22 @@ impl Pairs<'_, '_> {
         &mut self,
         simd: S,
         columns: Columns<'_>,
-        slot: u32,
+        asker: Asker<S>,
         mut run: Range<u32>,
-        wanted: u32,
         mut len: usize,
     ) -> usize {
-        let own = slot as usize;
-        let (centre, radius) = (
-            [columns.xs[own], columns.ys[own]].into(),
-            columns.radii[own],
-        );
         loop {
             if len > BATCH {
                 self.hand_over(len);
                 len = 0;
             }
-            let candidates = columns.candidates(simd, run.clone(), wanted);
-            Bits::splat(simd, slot).store_slice(&mut self.found[0][len..len + LANES]);
+            let candidates = columns.candidates(simd, run.clone(), asker.wanted);
+            asker.slot.store_slice(&mut self.found[0][len..len + LANES]);
             len = append(
                 &mut self.found[1],
                 len,
                 candidates.slots,
-                candidates.touching(centre, radius),
+                candidates.touching(asker.centre, asker.radius),
             );
             run.start += LANES as u32;
             if run.is_empty() {

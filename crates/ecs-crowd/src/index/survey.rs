@@ -34,17 +34,10 @@ pub(super) struct Group<S: Simd> {
 impl<S: Simd> Group<S> {
     #[inline(always)]
     fn load(simd: S, positions: &[Position; LANES], colliders: &[Collider; LANES]) -> Self {
-        let half = |first: usize| {
-            let at = Floats::from_fn(simd, |n| positions[first + n / 2].0.to_array()[n % 2]);
-            let size = Bits::from_fn(simd, |n| {
-                let collider = colliders[first + n / 2];
-                [collider.radius.to_bits(), collider.layers.0][n % 2]
-            });
-            (at, size)
-        };
-        let (front, back) = (half(0), half(LANES / 2));
-        let ((x, y), (radius, layers)) =
-            (front.0.deinterleave(back.0), front.1.deinterleave(back.1));
+        let at = positions.map(|position| position.0.to_array().map(f32::to_bits));
+        let size = colliders.map(|collider| [collider.radius.to_bits(), collider.layers.0]);
+        let ((x, y), (radius, layers)) = (unzip(simd, &at), unzip(simd, &size));
+        let (x, y) = (Floats::from_bits(x), Floats::from_bits(y));
         let radius = Floats::from_bits(radius);
         Self {
             x,
@@ -60,6 +53,13 @@ impl<S: Simd> Group<S> {
         let is_placed = self.x.abs().simd_le(FURTHEST) & self.y.abs().simd_le(FURTHEST);
         is_placed & self.radius.simd_ge(*radii.start()) & self.radius.simd_le(*radii.end())
     }
+}
+
+/// The first of each pair, and the second.
+#[inline(always)]
+fn unzip<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> (Bits<S>, Bits<S>) {
+    let (front, back) = pairs.as_flattened().split_at(LANES);
+    Bits::from_slice(simd, front).deinterleave(Bits::from_slice(simd, back))
 }
 
 impl Circles<'_> {

@@ -114,10 +114,6 @@ impl Cast {
         }
         bodies
     }
-
-    pub(crate) fn shuffle<T>(&mut self, rows: &mut [T]) {
-        (1..rows.len()).for_each(|last| rows.swap(last, self.dice.below(last + 1)));
-    }
 }
 
 pub(crate) fn columns(bodies: &[Body]) -> (Vec<u64>, Vec<Position>, Vec<Collider>) {

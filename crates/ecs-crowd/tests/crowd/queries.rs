@@ -225,7 +225,7 @@ fn results_have_one_order_for_any_order_of_rows_and_any_instruction_set() {
             (circle, ray, pairs(index, Layers::nth(4), Layers::nth(31)))
         };
         for mut other in internal::index_for_each_instruction_set() {
-            cast.shuffle(&mut shuffled);
+            cast.dice.shuffle(&mut shuffled);
             build(&mut other, &shuffled);
             assert!(all(&other) == all(index));
         }
