@@ -4,6 +4,7 @@
 //! fits in about 30 lines.
 
 pub mod city;
+pub mod crowds;
 pub mod follow;
 pub mod patrols;
 pub mod queries;

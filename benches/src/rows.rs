@@ -2,6 +2,7 @@
 
 use ecs_motion::Motion;
 
+use crate::crowds::neighbours;
 use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
 use crate::follow::{CURVES, ROADS, Shape, Variant};
 use crate::queries::Query;
@@ -11,7 +12,7 @@ use crate::{Workload, city, follow, patrols, queries, rollback, swarm, waves};
 
 /// The rows that need nothing from outside the workspace.
 pub fn rows() -> Vec<Row> {
-    vec![
+    let mut rows = vec![
         following("roads", ROADS, Bare),
         Row::new("roads, on slices", |count| follow::on_slices(ROADS, count)).base(roads),
         following("roads, heading and previous", ROADS, Extras),
@@ -72,7 +73,13 @@ pub fn rows() -> Vec<Row> {
             queries::ours(Query::Nearest, count)
         })
         .plain(queries::scan),
-    ]
+    ];
+    rows.extend(neighbours::CASES.map(|(name, task, spread)| {
+        Row::new(name, move |count| {
+            neighbours::workload(neighbours::ours(), task, spread, count)
+        })
+    }));
+    rows
 }
 
 fn roads(count: usize) -> Workload {

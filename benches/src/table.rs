@@ -25,6 +25,8 @@ pub struct Row {
     ours: SetUp,
     /// The plain baseline, the careful one, and our own base case.
     others: [Option<SetUp>; 3],
+    /// Other libraries, by name.
+    peers: Vec<(&'static str, SetUp)>,
     caches: Caches,
 }
 
@@ -35,6 +37,7 @@ impl Row {
             name,
             ours: Box::new(ours),
             others: [None, None, None],
+            peers: Vec::new(),
             caches: Caches::Warm,
         }
     }
@@ -60,6 +63,16 @@ impl Row {
         self
     }
 
+    /// Against another library. Of several, the table shows the fastest at each size.
+    pub fn add_peer(&mut self, name: &'static str, set_up: impl Fn(usize) -> Workload + 'static) {
+        self.peers.push((name, Box::new(set_up)));
+    }
+
+    /// Its name in the table.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// With the caches emptied before each tick.
     #[must_use]
     pub fn cold(mut self) -> Self {
@@ -71,21 +84,37 @@ impl Row {
     fn line(&self, sizes: &[usize], compared: &[usize]) -> String {
         let mut cells = vec![self.name.to_owned()];
         let mut speedups: [Vec<f64>; 3] = Default::default();
+        let (mut against_peers, mut best_peers) = (Vec::new(), Vec::new());
         for &count in sizes {
+            let peers = self.peers.iter().filter(|_| compared.contains(&count));
             let (set_ups, columns): (Vec<_>, Vec<_>) = (self.others.iter().zip(&mut speedups))
                 .filter(|_| compared.contains(&count))
                 .filter_map(|(set_up, column)| Some((set_up.as_ref()?, column)))
                 .unzip();
             let mut sides: Vec<Workload> = ([&self.ours].into_iter().chain(set_ups))
+                .chain(peers.map(|(_, set_up)| set_up))
                 .map(|set_up| set_up(count).warmed_up())
                 .collect();
             let times = by_turns(&mut sides, self.caches);
             cells.push(format!("{:.1}", times[0].median() / count as f64));
-            for (column, other) in columns.into_iter().zip(&times[1..]) {
-                column.push(other.over(&times[0]));
+            let mut measured = times[1..].iter().map(|other| other.over(&times[0]));
+            for column in columns {
+                column.extend(measured.next());
+            }
+            let best = measured.zip(&self.peers).min_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some((speedup, &(name, _))) = best {
+                against_peers.push(speedup);
+                best_peers.push(name);
             }
         }
         cells.extend(speedups.iter().map(|column| ratios(column)));
+        best_peers.dedup();
+        let peers = format!("{} than {}", ratios(&against_peers), best_peers.join(", "));
+        cells.push(if self.peers.is_empty() {
+            String::new()
+        } else {
+            peers
+        });
         cells.join(" | ")
     }
 }
@@ -117,10 +146,10 @@ pub fn print(rows: &[Row]) {
         labels(compared, ", ")
     );
     println!(
-        "| Workload | ns at {} | Against plain | Against careful | Against the base case |",
+        "| Workload | ns at {} | Against plain | Against careful | Against the base case | Against the best peer |",
         labels(sizes, " | ")
     );
-    println!("|---|{}---|---|---|", "--:|".repeat(sizes.len()));
+    println!("|---|{}---|---|---|---|", "--:|".repeat(sizes.len()));
     for row in rows {
         if words.is_empty() || words.iter().any(|word| picks(word, row)) {
             println!("| {} |", row.line(sizes, compared));

@@ -1,74 +1,37 @@
-//! The whole benchmark table, with the same following written on bevy_ecs with bevy's curves.
-//!
-//! A bevy curve is sampled by a search for the distance, where our follower keeps a cursor. So
-//! these rows measure the algorithm, and say nothing about bevy_ecs against hecs.
+//! The whole benchmark table, with the same jobs done on other libraries.
 
-use benches::follow::{self, CURVES, ROADS, Shape, Start, Variant};
+mod bevy;
+mod trees;
+
+use benches::crowds::neighbours::{self, Frame, Search, Spread, Task};
+use benches::follow::{CURVES, ROADS};
 use benches::table::{self, Row};
-use benches::{DT, Workload};
-use bevy_curve::{Curve, UnevenSampleAutoCurve};
-use bevy_ecs::prelude::{Component, World};
-use bevy_math::Vec2;
-use ecs_motion::Motion;
 
-#[derive(Component)]
-struct Position(Vec2);
-
-#[derive(Component)]
-struct Follower {
-    path: usize,
-    distance: f32,
-    speed: f32,
+fn named<'a>(rows: &'a mut [Row], name: &str) -> &'a mut Row {
+    rows.iter_mut().find(|row| row.name() == name).unwrap()
 }
 
-/// A curve whose parameter is the distance along the points.
-fn by_distance(points: Vec<[f32; 2]>) -> UnevenSampleAutoCurve<Vec2> {
-    let (mut distance, mut last) = (0.0_f32, Vec2::from(points[0]));
-    let samples = points.into_iter().map(Vec2::from).map(|point| {
-        (distance, last) = (distance + last.distance(point), point);
-        (distance, point)
-    });
-    UnevenSampleAutoCurve::new(samples).unwrap()
-}
-
-fn on_bevy(shape: Shape, count: usize) -> Workload {
-    let (paths, starts) = shape.cast(count);
-    let curves: Vec<UnevenSampleAutoCurve<Vec2>> = paths.into_iter().map(by_distance).collect();
-    let lengths: Vec<f32> = curves.iter().map(|curve| curve.domain().end()).collect();
-    let mut world = World::new();
-    for Start { path, share, speed } in starts {
-        let distance = share * lengths[path];
-        world.spawn((
-            Position(Vec2::ZERO),
-            Follower {
-                path,
-                distance,
-                speed,
-            },
-        ));
+/// Adds a tree to each row of the index, after checking that it finds the same bodies.
+fn add_tree<S: Search>(rows: &mut [Row], name: &'static str, search: fn() -> S) {
+    for (row, task, spread) in neighbours::CASES {
+        assert_agrees(search(), task, spread);
+        let set_up = move |count| neighbours::workload(search(), task, spread, count);
+        named(rows, row).add_peer(name, set_up);
     }
-    let mut query = world.query::<(&mut Position, &mut Follower)>();
-    Workload::without_world(move || {
-        query
-            .iter_mut(&mut world)
-            .for_each(|(mut position, mut follower)| {
-                follower.distance += follower.speed * DT;
-                if follower.distance >= lengths[follower.path] {
-                    follower.distance -= lengths[follower.path];
-                }
-                position.0 = curves[follower.path].sample_unchecked(follower.distance);
-            });
-    })
+}
+
+fn assert_agrees(mut search: impl Search, task: Task, spread: Spread) {
+    let frame = Frame::new(spread, 2000, 0);
+    assert_eq!(search(task, &frame), neighbours::ours()(task, &frame));
 }
 
 fn main() {
     let mut rows = table::rows();
-    for (name, shape) in [
-        ("roads: our cursor against bevy's search", ROADS),
-        ("curves: our cursor against bevy's search", CURVES),
-    ] {
-        let ours = move |count| follow::ours(Motion::new(), shape, Variant::Bare, count);
-        rows.push(Row::new(name, ours).plain(move |count| on_bevy(shape, count)));
+    for (name, shape) in [("roads", ROADS), ("curves", CURVES)] {
+        named(&mut rows, name).add_peer("bevy", move |count| bevy::follow(shape, count));
     }
+    add_tree(&mut rows, "kiddo", trees::kiddo);
+    add_tree(&mut rows, "rstar", trees::rstar);
+    add_tree(&mut rows, "broccoli", trees::broccoli);
     table::print(&rows);
 }

@@ -1,0 +1,3 @@
+//! Queries, hits, separation and flocking.
+
+pub mod neighbours;
