@@ -22,3 +22,10 @@ pub(crate) fn place(point: impl Into<Vec2>, what: &str) -> Vec2 {
         point => panic!("{what} must be finite, not {point}"),
     }
 }
+
+/// Passes on a finite time, with -0 turned into 0.
+#[track_caller]
+pub(crate) fn moment(time: f32, what: &str) -> f32 {
+    assert!(time.is_finite(), "{what} must be finite, not {time}");
+    time + 0.0
+}

@@ -13,10 +13,10 @@ pub enum CrowdError {
         /// The time step given.
         dt: f32,
     },
-    /// [`Crowd::resolve`](crate::Crowd::resolve) does not know where the bodies started. Nothing
+    /// [`Crowd::after_step`](crate::Crowd::after_step) does not know where the bodies started. Nothing
     /// has changed.
-    #[error("call Crowd::steer before each step that Crowd::resolve follows")]
-    NotSteered,
+    #[error("call Crowd::before_step once before each Crowd::after_step")]
+    NotBegun,
     /// An entity lacks a component. It was left alone, and all others were not.
     #[error("entity {entity:?} has {needed_by} but no {component}")]
     #[non_exhaustive]

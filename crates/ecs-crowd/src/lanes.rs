@@ -1,7 +1,7 @@
 //! Eight bodies in vector lanes. It is eight on every processor, so that sums keep their order.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, f32x8, mask32x8, u32x8};
+use fearless_simd::{Level, Simd, f32x4, f32x8, mask32x8, u32x8};
 
 /// The bodies in a vector.
 pub(crate) const LANES: usize = 8;
@@ -52,4 +52,89 @@ pub(crate) fn levels() -> Vec<Level> {
         levels.extend(best.as_avx2().map(Level::Avx2));
     }
     levels
+}
+
+/// Turns four numbers for each lane into four vectors.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(simd: S, of_lane: impl Fn(usize) -> [f32; 4]) -> [Floats<S>; 4] {
+    let two = |lane: usize| {
+        f32x4::load_array(simd, of_lane(lane)).combine(f32x4::load_array(simd, of_lane(lane + 1)))
+    };
+    let (front, back) = (two(0).deinterleave(two(2)), two(4).deinterleave(two(6)));
+    let ((a, c), (b, d)) = (front.0.deinterleave(back.0), front.1.deinterleave(back.1));
+    [a, b, c, d]
+}
+
+/// A point or a direction in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Xy<S: Simd> {
+    pub(crate) x: Floats<S>,
+    pub(crate) y: Floats<S>,
+}
+
+impl<S: Simd> Xy<S> {
+    #[inline(always)]
+    pub(crate) fn zero(simd: S) -> Self {
+        Self {
+            x: splat(simd, 0.0),
+            y: splat(simd, 0.0),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(simd: S, [x, y]: [[f32; LANES]; 2]) -> Self {
+        Self {
+            x: Floats::load_array(simd, x),
+            y: Floats::load_array(simd, y),
+        }
+    }
+
+    /// With -0 turned into 0, since targets differ in which of them is the lesser.
+    #[inline(always)]
+    pub(crate) fn to_arrays(self) -> [[f32; LANES]; 2] {
+        [(self.x + 0.0).to_array(), (self.y + 0.0).to_array()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> Floats<S> {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub(crate) fn length(self) -> Floats<S> {
+        self.dot(self).sqrt()
+    }
+
+    #[inline(always)]
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            x: self.x + other.x,
+            y: self.y + other.y,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self {
+            x: self.x - other.x,
+            y: self.y - other.y,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn times(self, factor: Floats<S>) -> Self {
+        Self {
+            x: self.x * factor,
+            y: self.y * factor,
+        }
+    }
+
+    /// With the other's lanes where they are picked.
+    #[inline(always)]
+    pub(crate) fn or_where(self, picked: Mask<S>, other: Self) -> Self {
+        Self {
+            x: picked.select(other.x, self.x),
+            y: picked.select(other.y, self.y),
+        }
+    }
 }

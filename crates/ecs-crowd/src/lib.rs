@@ -1,23 +1,77 @@
-//! Crowds.
-#![allow(dead_code, unused_imports)]
+//! Crowds for hecs: who is near, what was hit, and bodies that keep apart.
+//!
+//! ```
+//! use ecs_crowd::{Collider, Crowd, Layers, Shot};
+//! use ecs_motion::*;
+//!
+//! const ENEMIES: Layers = Layers::nth(1);
+//! let (mut world, paths) = (World::new(), PathSet::new());
+//! let (mut motion, mut crowd) = (Motion::new(), Crowd::new());
+//!
+//! let orc = world.spawn((Position([22.0, 0.0].into()), Collider::new(2.0).on(ENEMIES)));
+//! let flight = Move2D::new().with_max_speed(40.0).with_instant_acceleration().with_throttle(1.0);
+//! let body = (Position::default(), Collider::new(0.0), Shot::single(ENEMIES));
+//! let arrow = world.spawn(body);
+//! world.insert(arrow, (Direction::new([1.0, 0.0]), flight))?;
+//!
+//! crowd.before_step(&mut world, &mut motion)?;
+//! motion.step(&mut world, &paths, 1.0)?;
+//! crowd.after_step(&mut world, &mut motion, 1.0)?;
+//!
+//! let hit = motion.events().next().unwrap();
+//! assert_eq!((hit.entity, hit.time, hit.kind), (arrow, 0.5, EventKind::Hit { target: orc }));
+//! assert_eq!(crowd.pick(&world, [0.0, 0.0], 25.0, ENEMIES).nearest().unwrap().id, orc);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Collider`] makes an entity a body, which the [`Index`] finds. A [`Shot`] hits bodies,
+//! [`Separate`] keeps them apart, and a [`Flock`] steers them together. A [`Crowd`] does all that
+//! for a world. An engine that has none uses [`Hits`], [`Separation`] and [`Flocking`] on slices.
+
 mod check;
 mod collider;
 mod error;
+mod flock;
+mod hits;
 mod index;
 mod lanes;
+mod moves;
+mod separation;
+mod threads;
+mod world;
 
 pub use collider::{Collider, Layers};
 pub use error::CrowdError;
+pub use flock::{Flock, Flocking};
+pub use hits::{Hits, Impact, Shot};
 pub use index::{BodyId, Contact, Found, Index};
+pub use moves::{Break, Moves};
+pub use separation::{Separate, Separation};
+pub use world::{Crowd, Pick};
+
+/// Adds this crate's components to a schema, for snapshots and hashes.
+#[must_use]
+pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
+    schema
+        .with::<Collider>("wayfare::Collider")
+        .with::<Flock>("wayfare::Flock")
+        .with::<Separate>("wayfare::Separate")
+        .with::<Shot>("wayfare::Shot")
+}
 
 /// What this crate's tests need. It is no part of the API and changes in any release.
 #[doc(hidden)]
 pub mod internal {
-    use crate::Index;
     use crate::lanes::levels;
+    use crate::{Crowd, Index};
 
     /// An index for each instruction set that this processor has.
     pub fn index_for_each_instruction_set() -> Vec<Index> {
         levels().into_iter().map(Index::at).collect()
+    }
+
+    /// A crowd for each.
+    pub fn crowd_for_each_instruction_set() -> Vec<Crowd> {
+        levels().into_iter().map(Crowd::at).collect()
     }
 }

@@ -2,10 +2,12 @@
 
 mod allocations;
 mod dice;
+mod overlap;
 mod spacing;
 
 pub use allocations::{CountingAllocator, allocations_in, bytes_allocated_in};
 pub use dice::Dice;
+pub use overlap::overlaps;
 pub use spacing::{Body, Spacing};
 
 /// Runs the examples in the README and the manual. They run in this crate's folder, beside `levels/`.

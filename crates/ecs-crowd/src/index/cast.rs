@@ -180,6 +180,33 @@ impl Table {
         }
     }
 
+    /// Visits at least the slots that a circle touches on its straight way, once each.
+    #[inline]
+    pub(crate) fn near_way(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        layers: Layers,
+        visit: impl FnMut(usize),
+    ) {
+        let length = f64::from((to - from).abs().max_element());
+        if self
+            .classes_on(layers.0)
+            .all(|class| length * class.scale[1] <= STRETCH)
+        {
+            let probe = Probe {
+                min: from.min(to),
+                max: from.max(to),
+                radius: radius * MARGIN + TINY,
+                layers: layers.0,
+            };
+            self.scan(probe).for_each(visit);
+        } else {
+            (self.cast(from, to, radius, layers).map(|(slot, _)| slot)).for_each(visit);
+        }
+    }
+
     /// The shares between which a way is near any body.
     fn clip(&self, way: Way, largest: f32) -> (f64, f64) {
         let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);

@@ -10,9 +10,11 @@ use crate::lanes::LANES;
 /// Of a longer run, so many slots are tested.
 const MOST_IN_RUN: u32 = 4 * LANES as u32;
 const MOST_ROWS: u32 = 16;
+/// The most slots of a class that are visited. One row can wrap, and so be two runs.
+pub(crate) const MOST_SAMPLED: usize = ((MOST_ROWS + 1) * MOST_IN_RUN) as usize;
 
 impl Table {
-    /// Visits the slots of a class that may touch a slot's body, up to eight at a time, with the
+    /// Visits the slots of a class that may touch a circle around a slot's body, up to eight at a time, with the
     /// number of bodies that each stands for. Where there are too many it takes an even sample,
     /// by the body's id and position.
     #[inline(always)]
@@ -20,10 +22,11 @@ impl Table {
         &self,
         class: &Class,
         slot: usize,
+        radius: f32,
         mut visit: impl FnMut(Range<u32>, f32),
     ) {
         let centre: Vec2 = self.centre(slot);
-        let mut runs = class.runs(centre, centre, self.radii[slot]);
+        let mut runs = class.runs(centre, centre, radius);
         let mut skipped = 0;
         if runs.rows > MOST_ROWS {
             skipped = (runs.rows - 1) / MOST_ROWS;

@@ -122,6 +122,11 @@ impl Arena {
         }
     }
 
+    /// What happens at its edge.
+    pub fn edge(&self) -> ArenaEdge {
+        self.edge
+    }
+
     /// Applies the bounds to one entity that has just moved by `dt`, for engines that keep it in
     /// another ECS. Its event goes to `report` with its time in the step.
     ///

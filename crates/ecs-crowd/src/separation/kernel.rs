@@ -1,0 +1,307 @@
+//! The move of each of eight bodies, from where their neighbours start and what those wish.
+//!
+//! Pushing alone does not hold a crowd apart, since those behind keep walking. So a body takes
+//! only the part of its step that there is room for, and pushes mend what overlap is left. No body
+//! reads another's result, so the order of bodies changes no bit.
+//!
+//! Lengths are given as shares of a diameter: for a pair, of the smaller one.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use super::neighbours::{MOST, Neighbours};
+use crate::index::Table;
+use crate::lanes::{Bits, Floats, LANES, Mask, Xy, splat, transpose};
+
+/// So much overlap is left alone.
+const SLOP: f32 = 0.015;
+/// How much further a body steps into one that is idle or far lighter, and so shoves it.
+const SHOVE: f32 = 0.05;
+/// The same for two that go opposite ways. Without it, packed crowds lock.
+const SQUEEZE: f32 = 0.22;
+/// How sharply those two turn aside, each to its right, as the tangent of the angle.
+const SIDESTEP: f32 = 1.4;
+
+/// An eager body presses on with this share of its pace, but at most `MOST_PRESS` in a step and
+/// up to an overlap of `PRESSED`. That lets a crowd flow round its goal, where it would pile up
+/// like sand. Eagerness fades, or the crowd would never rest.
+const PRESS: f32 = 0.3;
+const MOST_PRESS: f32 = 0.025;
+const PRESSED: f32 = 0.1;
+/// It is spent after so many seconds of being held up, and regained over four diameters of way.
+const PATIENCE: f32 = 5.0;
+const REGAINED: f32 = 0.25;
+
+/// The one behind takes this much more of a push, so that a pile opens from its rim. While it is
+/// eager, it takes as much less.
+const SHIFT: f32 = 0.4;
+/// The part of an overlap that a step mends. More jitters.
+const GAIN: f32 = 0.6;
+/// A push is scaled down where the shares of its overlaps sum past this.
+const MOST_SHARES: f32 = 3.5;
+/// A push moves a body by less than its radius.
+const MOST_PUSH: f32 = 0.45;
+
+/// A move under this share of a body's pace is dropped, which lets a crowd rest.
+const STILL: f32 = 0.125;
+const LEAST_STILL: f32 = 0.001;
+const MOST_STILL: f32 = 0.006;
+/// From this overlap on, nobody presses and no move is dropped.
+const DEEP: f32 = 0.12;
+
+/// The square of a shorter length may be zero.
+const TINY: f32 = 1e-18;
+
+/// What its neighbours see of a body: x, y, radius and the inverse of its mass; then the unit
+/// vector of its wished step, that step's length, and a number that is drawn from its id.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Seen(pub(super) [[f32; 4]; 2]);
+
+/// What only they themselves need of eight bodies, and what becomes of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Group {
+    /// The step that it would take at its full speed.
+    pub(super) pace: [f32; LANES],
+    pub(super) eagerness: [f32; LANES],
+    pub(super) last: [[f32; LANES]; 2],
+    /// Where it ends up, from its start, if it `is_moved`.
+    pub(super) shift: [[f32; LANES]; 2],
+    /// Its new velocity over its old speed, if it `is_slowed`.
+    pub(super) course: [[f32; LANES]; 2],
+    /// A bit for each lane.
+    pub(super) is_moved: u8,
+    pub(super) is_slowed: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Bodies<S: Simd> {
+    centre: Xy<S>,
+    radius: Floats<S>,
+    give: Floats<S>,
+    way: Xy<S>,
+    step: Floats<S>,
+    lot: Floats<S>,
+}
+
+impl<S: Simd> Bodies<S> {
+    #[inline(always)]
+    fn gather(simd: S, seen: [&Seen; LANES]) -> Self {
+        let [x, y, radius, give] = transpose(simd, |lane| seen[lane].0[0]);
+        let [way_x, way_y, step, lot] = transpose(simd, |lane| seen[lane].0[1]);
+        Self {
+            centre: Xy { x, y },
+            radius,
+            give,
+            way: Xy { x: way_x, y: way_y },
+            step,
+            lot,
+        }
+    }
+}
+
+/// How far a body may step toward a neighbour.
+#[derive(Clone, Copy)]
+struct Limit<S: Simd> {
+    toward: Xy<S>,
+    room: Floats<S>,
+}
+
+/// Eight bodies, with what their neighbours have added up to so far.
+struct Askers<S: Simd> {
+    simd: S,
+    own: Bodies<S>,
+    pace: Floats<S>,
+    /// From 0 to 1. It is 1 for the first half of their patience.
+    zeal: Floats<S>,
+    press: Floats<S>,
+    push: Xy<S>,
+    shares: Floats<S>,
+    is_deep: Mask<S>,
+    /// How squarely the most head-on neighbour comes at them.
+    opposed: Floats<S>,
+}
+
+/// Works out the groups from the slot `first` on.
+#[inline(always)]
+pub(super) fn solve<S: Simd>(
+    simd: S,
+    table: &Table,
+    seen: &[Seen],
+    first: usize,
+    groups: &mut [Group],
+    dt: f32,
+) {
+    let mut neighbours = Neighbours::new();
+    let mut limits = [Limit {
+        toward: Xy::zero(simd),
+        room: splat(simd, 0.0),
+    }; MOST];
+    let Some(last) = seen.len().checked_sub(1) else {
+        return;
+    };
+    for (group, first) in groups.iter_mut().zip((first..).step_by(LANES)) {
+        let own = &seen[first..first + LANES];
+        let mut askers = Askers::new(
+            simd,
+            Bodies::gather(simd, std::array::from_fn(|lane| &own[lane])),
+            group,
+        );
+        let longest = neighbours.find(
+            simd,
+            table,
+            first,
+            std::array::from_fn(|lane| own[lane].0[0][3] > 0.0),
+        );
+        let (counts, limits) = (neighbours.counts(simd), &mut limits[..longest]);
+        for (index, limit) in limits.iter_mut().enumerate() {
+            let others = std::array::from_fn(|lane| &seen[neighbours.nth(lane, index).min(last)]);
+            let is_real = counts.simd_gt(Bits::splat(simd, index as u32));
+            *limit = askers.meet(Bodies::gather(simd, others), is_real);
+        }
+        let (step, is_held) = askers.step(limits);
+        askers.finish(step, is_held, group, dt);
+    }
+}
+
+impl<S: Simd> Askers<S> {
+    #[inline(always)]
+    fn new(simd: S, own: Bodies<S>, group: &Group) -> Self {
+        let (zero, pace) = (splat(simd, 0.0), Floats::load_array(simd, group.pace));
+        let zeal = (Floats::load_array(simd, group.eagerness) * 2.0).min(1.0);
+        Self {
+            simd,
+            own,
+            pace,
+            zeal,
+            press: zeal * (pace * PRESS).min(own.radius * (2.0 * MOST_PRESS)),
+            push: Xy::zero(simd),
+            shares: zero,
+            is_deep: zero.simd_gt(zero),
+            opposed: zero,
+        }
+    }
+
+    /// The way to a neighbour, and its distance. Two on one point part as their lots say.
+    #[inline(always)]
+    fn toward(&self, other: Bodies<S>, is_real: Mask<S>) -> (Xy<S>, Floats<S>) {
+        let mut offset = other.centre.minus(self.own.centre);
+        let distance = offset.length();
+        let (coincide, mut length) = (is_real & distance.simd_lt(TINY), distance);
+        if coincide.any_true() {
+            let point = |lot: Floats<S>| Xy {
+                x: lot.fract(),
+                y: lot * (1.0 / 4096.0),
+            };
+            offset = offset.or_where(coincide, point(other.lot).minus(point(self.own.lot)));
+            length = offset.length();
+        }
+        (
+            offset.times(splat(self.simd, 1.0) / length.max(TINY)),
+            distance,
+        )
+    }
+
+    /// Adds one neighbour of each.
+    #[inline(always)]
+    fn meet(&mut self, other: Bodies<S>, is_real: Mask<S>) -> Limit<S> {
+        let (own, zero, one) = (self.own, splat(self.simd, 0.0), splat(self.simd, 1.0));
+        let (toward, distance) = self.toward(other, is_real);
+        let toward = Xy::zero(self.simd).or_where(is_real, toward);
+        let overlap = is_real.select(own.radius + other.radius - distance, zero);
+        let diameter = own.radius.min(other.radius) * 2.0;
+        let share = own.give / (own.give + other.give).max(f32::MIN_POSITIVE);
+        let (own_closing, other_leaving) = (own.way.dot(toward), other.way.dot(toward));
+        let opposite = (own.way.dot(other.way) * -2.0 - 1.0).max(zero);
+        self.opposed = self.opposed.max(opposite * own_closing);
+
+        let is_deep = overlap.simd_gt(diameter * DEEP);
+        let behind = ((own_closing + other_leaving) * 2.0).min(one).max(-1.0);
+        let zeal = (is_deep | opposite.simd_gt(zero)).select(zero, self.zeal);
+        let shifted = share + (one - zeal * 2.0) * behind * share * (one - share) * (2.0 * SHIFT);
+        let excess = overlap - diameter * SLOP;
+        let pushed = excess.simd_gt(zero).select(shifted, zero);
+        self.push = self.push.minus(toward.times(excess * pushed));
+        self.shares += pushed;
+        self.is_deep |= is_deep & pushed.simd_gt(0.05);
+
+        let is_idle = other.step.simd_eq(zero) & other.give.simd_gt(zero);
+        let shove = is_idle.select(one, one - share * 2.0) * SHOVE;
+        let room = (diameter * shove.max(opposite * SQUEEZE) - excess).max(zero);
+        let room = other_leaving.simd_lt(zero).select(room * 0.5, room);
+        let press = self.press.min((diameter * PRESSED - overlap) * 0.5);
+        Limit {
+            toward,
+            room: room.max(press),
+        }
+    }
+
+    /// The part of their wish that they can take, and which could not take it all: each slides
+    /// along the neighbour that is most in its way, and stops short of the others.
+    #[inline(always)]
+    fn step(&self, limits: &[Limit<S>]) -> (Xy<S>, Mask<S>) {
+        let (zero, one, way) = (splat(self.simd, 0.0), splat(self.simd, 1.0), self.own.way);
+        let turn = self.opposed * SIDESTEP;
+        let turned = way.plus(
+            Xy {
+                x: way.y,
+                y: -way.x,
+            }
+            .times(turn),
+        );
+        let wish = turned.times(self.own.step / (one + turn * turn).sqrt());
+
+        let (mut worst, mut normal) = (zero, Xy::zero(self.simd));
+        for limit in limits {
+            let beyond = wish.dot(limit.toward) - limit.room;
+            normal = normal.or_where(beyond.simd_gt(worst), limit.toward);
+            worst = worst.max(beyond);
+        }
+        let (slide, rounding) = (wish.minus(normal.times(worst)), self.own.step * 0.002);
+        let mut part = one;
+        for limit in limits {
+            let (asked, room) = (slide.dot(limit.toward), limit.room + rounding);
+            part = part.min(asked.simd_gt(room).select(room / asked, one));
+        }
+        (slide.times(part), worst.simd_gt(zero))
+    }
+
+    /// Adds the push to the step, and calms what would jitter.
+    #[inline(always)]
+    fn finish(&self, step: Xy<S>, is_held: Mask<S>, group: &mut Group, dt: f32) {
+        let (simd, own, last) = (self.simd, self.own, Xy::load(self.simd, group.last));
+        let (zero, one, none) = (splat(simd, 0.0), splat(simd, 1.0), Xy::zero(simd));
+        let diameter = own.radius * 2.0;
+        let push = self
+            .push
+            .times(splat(simd, GAIN * MOST_SHARES) / self.shares.max(MOST_SHARES));
+        let push = push.times((diameter * MOST_PUSH / push.length().max(TINY)).min(one));
+        let (shift, is_touched) = (step.plus(push), is_held | self.shares.simd_gt(zero));
+        let turns_back = is_touched & shift.dot(last).simd_lt(zero);
+        let shift = shift.times(turns_back.select(splat(simd, 0.5), one));
+
+        let still = (self.pace * STILL).min(diameter * MOST_STILL) * (one - self.zeal * 0.6);
+        let still = still.max(diameter * LEAST_STILL);
+        let is_dropped = is_touched & !self.is_deep & shift.length().simd_lt(still);
+        // One that gathers speed starts with steps that small.
+        let length = step.length();
+        let starts = length.simd_gt(own.step * 0.5) & length.simd_lt(still * 1.5);
+        let step = step.or_where(is_dropped & !starts, none);
+        let shift = shift.or_where(is_dropped, step);
+
+        let progress = shift.dot(own.way);
+        let gets_on = progress.simd_gt(self.pace * 0.5) & shift.dot(last).simd_gt(zero);
+        let eagerness = Floats::load_array(simd, group.eagerness);
+        let change = gets_on.select(progress * REGAINED / diameter, splat(simd, -dt / PATIENCE));
+        let is_opposed = self.opposed.simd_gt(zero);
+        group.eagerness = ((eagerness + change).min(one).max(zero) + 0.0).to_array();
+        group.last = last
+            .or_where(shift.dot(shift).simd_gt(zero), shift)
+            .to_arrays();
+        group.shift = shift.to_arrays();
+        group.course = step.times(one / own.step.max(TINY)).to_arrays();
+        group.is_moved = (is_touched | is_opposed).to_bitmask() as u8;
+        // Those that squeeze past each other need their momentum.
+        group.is_slowed = ((is_held | is_dropped) & !is_opposed).to_bitmask() as u8;
+    }
+}

@@ -1,0 +1,230 @@
+//! Bodies that keep apart.
+
+mod component;
+mod kernel;
+mod neighbours;
+
+use ecs_motion::{Move2D, Position, Vec2};
+use fearless_simd::{Level, dispatch};
+
+pub use component::Separate;
+use kernel::{Group, Seen};
+
+use crate::error::{check_columns, check_dt};
+use crate::index::{Circles, FURTHEST, Table};
+use crate::lanes::LANES;
+use crate::moves::BreakKind;
+use crate::threads::{PIECE, Threads, with_parallel};
+use crate::{BodyId, Collider, CrowdError, Moves};
+
+/// The radii that take part. Beyond them, squares would vanish or overflow.
+const RADII: std::ops::RangeInclusive<f32> = 1e-12..=1e15;
+/// The slot of a row that takes no part.
+const NOWHERE: u32 = u32::MAX;
+
+/// Keeps bodies apart on slices, for an engine that has no hecs world. It owns scratch memory only,
+/// so a rollback need not save it.
+///
+/// ```
+/// use ecs_crowd::{Collider, Moves, Separate, Separation};
+/// use ecs_motion::{Move2D, Position, PreviousPosition};
+///
+/// let mut positions = [Position::default(); 2];
+/// let (mut separates, mut movers) = ([Separate::new(); 2], [Move2D::new(); 2]);
+/// let (mut separation, colliders) = (Separation::new(), [Collider::new(1.0); 2]);
+/// for _ in 0..60 {
+///     let previous = positions.map(|position| PreviousPosition(position.0));
+///     // The engine's step moves them here.
+///     let moves = Moves::new(&[7, 8], &colliders, &previous, &mut positions);
+///     separation.step(moves, &mut separates, &mut movers, 1.0 / 60.0)?;
+/// }
+/// assert!(positions[0].0.distance(positions[1].0) > 1.9);
+/// # Ok::<(), ecs_crowd::CrowdError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Separation {
+    pub(crate) threads: Threads,
+    /// By row: where each starts, how far it looks, and its slot.
+    starts: Vec<Position>,
+    reaches: Vec<Collider>,
+    slots: Vec<u32>,
+    table: Table,
+    /// By slot.
+    seen: Vec<Seen>,
+    groups: Vec<Group>,
+}
+
+impl Default for Separation {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Separation {
+    /// Picks the best vector instructions that this processor has. All give the same bits.
+    pub fn new() -> Self {
+        Self::at(Level::new())
+    }
+
+    pub(crate) fn at(level: Level) -> Self {
+        Self {
+            threads: Threads::default(),
+            starts: Vec::new(),
+            reaches: Vec::new(),
+            slots: Vec::new(),
+            table: Table::new(level),
+            seen: Vec::new(),
+            groups: Vec::new(),
+        }
+    }
+
+    with_parallel!();
+
+    /// Corrects the positions after a step of `dt`, and the velocities of those that were held up.
+    /// Every row has a `Separate`. The first rows have the `movers`, and the rest only push.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or the slices do not fit together. Nothing changes then.
+    pub fn step<Id: BodyId>(
+        &mut self,
+        moves: Moves<'_, Id>,
+        separates: &mut [Separate],
+        movers: &mut [Move2D],
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        let dt = check_dt(dt)?;
+        moves.check("Move2D", movers.len())?;
+        check_columns(moves.ids.len(), &[("Separate", separates.len())])?;
+        if dt > 0.0 && !movers.is_empty() {
+            self.index(&moves, separates, movers);
+            self.load(&moves, separates, movers, dt);
+            self.solve(dt);
+            self.store(moves.positions, separates, movers);
+        }
+        Ok(())
+    }
+
+    /// Sorts the bodies by where they start. One that is not pushed counts as where it ends.
+    fn index<Id: BodyId>(
+        &mut self,
+        moves: &Moves<'_, Id>,
+        separates: &[Separate],
+        movers: &[Move2D],
+    ) {
+        self.starts.clear();
+        self.starts
+            .extend(moves.previous.iter().map(|previous| Position(previous.0)));
+        for gap in moves.breaks {
+            if let BreakKind::Jump { to, .. } = gap.kind {
+                self.starts[gap.row].0 = to;
+            }
+        }
+        let rows = (self.starts.iter_mut().zip(&*moves.positions))
+            .zip(moves.colliders.iter().zip(separates));
+        self.reaches.clear();
+        self.reaches.extend(
+            rows.enumerate()
+                .map(|(row, ((start, end), (body, separate)))| {
+                    if !is_pushed(separate, movers.get(row)) {
+                        *start = *end;
+                    }
+                    let step = (end.0 - start.0).length();
+                    if !(step <= FURTHEST && RADII.contains(&body.radius)) {
+                        start.0 = Vec2::NAN;
+                    }
+                    let radius = body.radius * 1.02 + step.min(body.radius * 2.0);
+                    Collider {
+                        radius,
+                        layers: separate.among,
+                    }
+                }),
+        );
+        let (positions, colliders) = (&self.starts[..], &self.reaches[..]);
+        self.table.build(
+            Circles {
+                positions,
+                colliders,
+            },
+            &moves.ids,
+        );
+        self.slots.clear();
+        self.slots.resize(moves.ids.len(), NOWHERE);
+        for (origin, slot) in self.table.origins.iter().zip(0..) {
+            self.slots[origin.row as usize] = slot;
+        }
+    }
+
+    /// Copies what the kernel reads into the order of slots.
+    fn load<Id: BodyId>(
+        &mut self,
+        moves: &Moves<'_, Id>,
+        separates: &[Separate],
+        movers: &[Move2D],
+        dt: f32,
+    ) {
+        let groups = self.table.len().div_ceil(LANES);
+        self.groups.resize(groups, Group::default());
+        self.seen.resize(groups * LANES, Seen::default());
+        self.seen[self.table.len()..].fill(Seen::default());
+        for (row, (&slot, separate)) in self.slots.iter().zip(separates).enumerate() {
+            if slot == NOWHERE {
+                continue;
+            }
+            let (start, radius) = (self.starts[row].0, moves.colliders[row].radius);
+            let mover = movers
+                .get(row)
+                .filter(|mover| is_pushed(separate, Some(mover)));
+            let wish = moves.positions[row].0 - start;
+            let step = wish.length();
+            let way = wish * if step > 0.0 { 1.0 / step } else { 0.0 };
+            let give = mover.map_or(0.0, |_| separate.give(radius));
+            let (slot, lot) = (slot as usize, lot(moves.ids[row].to_number()));
+            self.seen[slot] = Seen([[start.x, start.y, radius, give], [way.x, way.y, step, lot]]);
+
+            let (group, lane) = (&mut self.groups[slot / LANES], slot % LANES);
+            group.pace[lane] = mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * dt);
+            group.eagerness[lane] = separate.eagerness;
+            [group.last[0][lane], group.last[1][lane]] = separate.last.to_array();
+        }
+    }
+
+    fn solve(&mut self, dt: f32) {
+        let (table, seen) = (&self.table, &self.seen[..]);
+        self.threads.share(&mut self.groups, PIECE / LANES, |first, groups| {
+            dispatch!(table.level, simd => kernel::solve(simd, table, seen, first * LANES, groups, dt));
+        });
+    }
+
+    /// A body that met nobody keeps the bits of its own step.
+    fn store(&self, positions: &mut [Position], separates: &mut [Separate], movers: &mut [Move2D]) {
+        let rows = (self.slots.iter().zip(&self.starts)).zip(positions.iter_mut().zip(separates));
+        for (((&slot, start), (position, separate)), mover) in rows.zip(movers) {
+            if slot == NOWHERE || !is_pushed(separate, Some(mover)) {
+                continue;
+            }
+            let (group, lane) = (&self.groups[slot as usize / LANES], slot as usize % LANES);
+            let of = |[xs, ys]: &[[f32; LANES]; 2]| Vec2::new(xs[lane], ys[lane]);
+            (separate.eagerness, separate.last) = (group.eagerness[lane], of(&group.last));
+            let is_moved = group.is_moved >> lane & 1 != 0;
+            position.0 =
+                std::hint::select_unpredictable(is_moved, start.0 + of(&group.shift), position.0);
+            let slowed = of(&group.course) * mover.velocity().length();
+            if group.is_slowed >> lane & 1 != 0 && slowed.is_finite() {
+                mover.set_velocity(slowed);
+            }
+        }
+    }
+}
+
+#[inline]
+fn is_pushed(separate: &Separate, mover: Option<&Move2D>) -> bool {
+    separate.is_pushed() && mover.is_some_and(|mover| !mover.is_paused())
+}
+
+/// A number below 4,096 with twelve bits of fraction. The two parts are a point that looks random.
+#[inline]
+fn lot(id: u64) -> f32 {
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = (id ^ id >> 32).wrapping_mul(SPREAD);
+    ((mixed ^ mixed >> 32).wrapping_mul(SPREAD) >> 40) as u32 as f32 / 4096.0
+}

@@ -1,0 +1,96 @@
+//! Bodies of many archetypes, lined up as slices.
+
+use ecs_motion::{Entity, Jump, Motion, Position, PreviousPosition};
+
+use super::starts::Starts;
+use crate::moves::BreakKind;
+use crate::{Break, Collider, Moves};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Line {
+    pub(super) starts: Starts,
+    pub(super) ids: Vec<Entity>,
+    pub(super) colliders: Vec<Collider>,
+    pub(super) positions: Vec<Position>,
+    pub(super) previous: Vec<PreviousPosition>,
+    pub(super) breaks: Vec<Break>,
+    /// The rows whose start is not known, and whether a jump has told of their birth.
+    new: Vec<(usize, bool)>,
+}
+
+impl Line {
+    pub(super) fn clear(&mut self) {
+        self.ids.clear();
+        self.colliders.clear();
+        self.positions.clear();
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, entity: Entity, position: Position, collider: Collider) {
+        self.ids.push(entity);
+        self.positions.push(position);
+        self.colliders.push(collider);
+    }
+
+    /// Works out the way that each took. One that nobody saw come appears as the step ends.
+    pub(super) fn trace(&mut self, motion: &Motion, dt: f32) {
+        self.previous.clear();
+        self.breaks.clear();
+        self.new.clear();
+        let rows = self.ids.iter().zip(&self.positions).enumerate();
+        self.previous.extend(rows.map(|(row, (&entity, position))| {
+            PreviousPosition(self.starts.line_up(entity, row).unwrap_or_else(|| {
+                self.new.push((row, false));
+                position.0
+            }))
+        }));
+        for Jump {
+            entity,
+            time,
+            from,
+            to,
+            ..
+        } in motion.jumps()
+        {
+            let Some(row) = self.row(entity) else {
+                continue;
+            };
+            if let Ok(place) = self.new.binary_search_by_key(&row, |&(row, _)| row) {
+                self.new[place].1 |= from.is_none();
+                if !self.new[place].1 {
+                    continue;
+                }
+            }
+            self.breaks.push(Break {
+                row,
+                time,
+                kind: BreakKind::Jump { from, to },
+            });
+        }
+        for &(row, _) in self.new.iter().filter(|&&(_, is_born)| !is_born) {
+            let kind = BreakKind::Jump {
+                from: None,
+                to: self.positions[row].0,
+            };
+            self.breaks.push(Break {
+                row,
+                time: dt,
+                kind,
+            });
+        }
+    }
+
+    pub(super) fn row(&self, entity: Entity) -> Option<usize> {
+        self.starts.row(entity, &self.ids)
+    }
+
+    pub(super) fn moves(&mut self) -> Moves<'_, Entity> {
+        Moves::new(
+            &self.ids,
+            &self.colliders,
+            &self.previous,
+            &mut self.positions,
+        )
+        .with_breaks(&self.breaks)
+    }
+}

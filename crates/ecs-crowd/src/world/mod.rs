@@ -1,0 +1,210 @@
+//! The crowd of a hecs world.
+
+mod apart;
+mod line;
+mod picks;
+mod shots;
+mod starts;
+
+use ecs_motion::hecs::Component;
+use ecs_motion::{Entity, Motion, Move2D, Position, World};
+use fearless_simd::Level;
+
+use apart::Apart;
+use line::Line;
+pub use picks::Pick;
+use shots::Shots;
+
+use crate::error::check_dt;
+use crate::{
+    Collider, CrowdError, Flock, Flocking, Hits, Impact, Index, Separate, Separation, Shot,
+};
+
+/// Flocks, separates and hits the bodies of a world, and keeps an [`Index`] of them.
+///
+/// Call [`before_step`](Self::before_step), then all that moves or spawns, and then
+/// [`after_step`](Self::after_step). It owns no simulation state, so a rollback need not save it.
+/// Once its buffers have grown to fit, neither call allocates, but for the list of a shot that has
+/// hit more than two bodies.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    index: Index<Entity>,
+    line: Line,
+    /// Whether the line has the starts of this step.
+    has_begun: bool,
+    flocking: Flocking,
+    flocks: Vec<Flock>,
+    flyers: Vec<Move2D>,
+    apart: Apart,
+    shots: Shots,
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Crowd {
+    /// Picks the best vector instructions that this processor has. All give the same bits.
+    pub fn new() -> Self {
+        Self::at(Level::new())
+    }
+
+    pub(crate) fn at(level: Level) -> Self {
+        Self {
+            index: Index::at(level),
+            line: Line::default(),
+            has_begun: false,
+            flocking: Flocking::at(level),
+            flocks: Vec::new(),
+            flyers: Vec::new(),
+            apart: Apart::new(Separation::at(level)),
+            shots: Shots::new(Hits::at(level)),
+        }
+    }
+
+    /// As [`Separation::with_parallel`], for flocks and hits too.
+    #[cfg(feature = "parallel")]
+    #[must_use]
+    pub fn with_parallel(mut self, parallel: bool) -> Self {
+        self.flocking.threads.parallel = parallel;
+        self.apart.separation.threads.parallel = parallel;
+        self.shots.hits.threads.parallel = parallel;
+        self
+    }
+
+    /// Notes where the bodies start, and lets each [`Flock`] look around. It has `motion` keep its
+    /// jumps, and adds `Flock` to its behaviours.
+    ///
+    /// A body that the game moves between this and `after_step` is swept along the way. One that
+    /// it moves at any other time jumps.
+    ///
+    /// # Errors
+    /// If there are too many bodies.
+    pub fn before_step(
+        &mut self,
+        world: &mut World,
+        motion: &mut Motion,
+    ) -> Result<(), CrowdError> {
+        if !motion.behaviours().has::<Flock>() {
+            let behaviours = motion.behaviours().clone().with::<Flock>();
+            *motion = std::mem::take(motion).with_behaviours(&behaviours);
+        }
+        motion.keep_jumps(true);
+        self.line.starts.note(world);
+        self.has_begun = true;
+        self.flock(world)
+    }
+
+    /// Ends a step of `dt`: keeps bodies apart, finds the hits, adds them to `motion`'s events as
+    /// [`Hit`](ecs_motion::EventKind::Hit) and [`Spent`](ecs_motion::EventKind::Spent), and builds
+    /// the index. It never despawns.
+    ///
+    /// # Errors
+    /// Nothing changes if `dt` is negative or not finite, or if `before_step` was not called. An
+    /// entity that lacks a component is left alone and named, after all others are done.
+    pub fn after_step(
+        &mut self,
+        world: &mut World,
+        motion: &mut Motion,
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        let dt = check_dt(dt)?;
+        if !std::mem::take(&mut self.has_begun) {
+            return Err(CrowdError::NotBegun);
+        }
+        self.apart.step(world, motion, &mut self.line, dt)?;
+        self.shots.step(world, motion, &mut self.line, dt)?;
+        self.reindex(world)?;
+        let faults = [
+            lacking::<Collider, Position>(world, "Collider", "Position"),
+            lacking::<Shot, Collider>(world, "Shot", "Collider"),
+            lacking::<Separate, Collider>(world, "Separate", "Collider"),
+        ];
+        let least = faults
+            .into_iter()
+            .flatten()
+            .min_by_key(|&(entity, _)| entity);
+        least.map_or(Ok(()), |(_, fault)| Err(fault))
+    }
+
+    /// Builds the index from where the bodies are now. It is all that a game calls if it needs only
+    /// queries. Call it too before querying a world that has just been restored.
+    ///
+    /// # Errors
+    /// If there are too many bodies.
+    pub fn reindex(&mut self, world: &mut World) -> Result<(), CrowdError> {
+        let line = &mut self.line;
+        line.clear();
+        (world
+            .query_mut::<(Entity, &Position, &Collider)>()
+            .into_iter())
+        .for_each(|(entity, position, collider)| line.push(entity, *position, *collider));
+        self.index
+            .build(&line.ids, &line.positions, &line.colliders)
+    }
+
+    /// The bodies, as they were at the end of the last step or at [`reindex`](Self::reindex).
+    pub fn index(&self) -> &Index<Entity> {
+        &self.index
+    }
+
+    /// The hits of the last step, each with its place: by time, then shot, then target.
+    pub fn impacts(&self) -> &[Impact<Entity>] {
+        &self.shots.hits.impacts
+    }
+
+    fn flock(&mut self, world: &mut World) -> Result<(), CrowdError> {
+        let Self {
+            line,
+            flocks,
+            flyers,
+            ..
+        } = self;
+        line.clear();
+        flocks.clear();
+        flyers.clear();
+        let bodies = world.query_mut::<(Entity, &Position, &Collider, &Move2D, &Flock)>();
+        bodies
+            .into_iter()
+            .for_each(|(entity, position, collider, mover, flock)| {
+                line.push(entity, *position, *collider);
+                flyers.push(*mover);
+                flocks.push(*flock);
+            });
+        if flocks.is_empty() {
+            return Ok(());
+        }
+        self.flocking
+            .look(&line.ids, &line.positions, &line.colliders, flyers, flocks)?;
+        let own = world
+            .query_mut::<&mut Flock>()
+            .with::<(&Position, &Collider, &Move2D)>();
+        own.into_iter()
+            .zip(flocks)
+            .for_each(|(own, flock)| *own = *flock);
+        Ok(())
+    }
+}
+
+/// The least entity that has one component but not the other.
+fn lacking<Has: Component, Needed: Component>(
+    world: &mut World,
+    needed_by: &'static str,
+    component: &'static str,
+) -> Option<(Entity, CrowdError)> {
+    let faulty = world
+        .query_mut::<Entity>()
+        .with::<&Has>()
+        .without::<&Needed>();
+    let entity = faulty.into_iter().min()?;
+    Some((
+        entity,
+        CrowdError::MissingComponent {
+            entity,
+            component,
+            needed_by,
+        },
+    ))
+}

@@ -1,0 +1,148 @@
+//! Hits in a world.
+
+use ecs_motion::{Entity, EventKind, Follow, Lifetime, Motion, Move2D, Patrol, Position, World};
+
+use super::line::Line;
+use crate::{Break, Collider, CrowdError, Hits, Layers, Shot};
+
+/// A shot that has made more hits forgets the dead at each further one.
+const FEW_HITS: u32 = 8;
+
+#[derive(Clone, Debug)]
+pub(super) struct Shots {
+    pub(super) hits: Hits<Entity>,
+    /// They are taken out of the world for a step.
+    shots: Vec<Shot>,
+    /// The rows of those whose lifetime is over.
+    expired: Vec<usize>,
+}
+
+impl Shots {
+    pub(super) fn new(hits: Hits<Entity>) -> Self {
+        Self {
+            hits,
+            shots: Vec::new(),
+            expired: Vec::new(),
+        }
+    }
+
+    pub(super) fn step(
+        &mut self,
+        world: &mut World,
+        motion: &mut Motion,
+        line: &mut Line,
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        self.hits.impacts.clear();
+        self.take(world, line);
+        if self.shots.is_empty() {
+            return Ok(());
+        }
+        line.trace(motion, dt);
+        self.note_expiries(motion, line);
+        let swept = self.hits.sweep(line.moves(), &mut self.shots, dt).map(drop);
+        self.forget_the_dead(world);
+        self.put_back(world, line);
+        self.report(world, motion, dt);
+        swept
+    }
+
+    /// Lines up the shots, and then the bodies that they could hit.
+    fn take(&mut self, world: &mut World, line: &mut Line) {
+        let mut layers = Layers::NONE;
+        line.clear();
+        self.expired.clear();
+        let shots =
+            world.query_mut::<(Entity, &Position, &Collider, &mut Shot, Option<&Lifetime>)>();
+        shots
+            .into_iter()
+            .for_each(|(entity, position, collider, shot, lifetime)| {
+                if lifetime.is_some_and(Lifetime::is_expired) {
+                    self.expired.push(line.ids.len());
+                }
+                layers = layers | shot.layers();
+                line.push(entity, *position, *collider);
+                self.shots
+                    .push(std::mem::replace(shot, Shot::single(Layers::NONE)));
+            });
+        if layers != Layers::NONE {
+            let others = world
+                .query_mut::<(Entity, &Position, &Collider)>()
+                .without::<&Shot>();
+            (others
+                .into_iter()
+                .filter(|(.., collider)| collider.layers.meets(layers)))
+            .for_each(|(entity, position, collider)| line.push(entity, *position, *collider));
+        }
+    }
+
+    /// A lifetime that is over ended in an earlier step, unless an event says when in this one.
+    fn note_expiries(&self, motion: &Motion, line: &mut Line) {
+        if self.expired.is_empty() {
+            return;
+        }
+        line.breaks
+            .extend(self.expired.iter().map(|&row| Break::expiry(row, -1.0)));
+        for event in motion
+            .events()
+            .filter(|event| event.kind == EventKind::Expired)
+        {
+            line.breaks.extend(
+                line.row(event.entity)
+                    .map(|row| Break::expiry(row, event.time)),
+            );
+        }
+    }
+
+    fn forget_the_dead(&mut self, world: &World) {
+        for row in self.hits.rows_that_hit() {
+            if self.shots[row].hits() > FEW_HITS {
+                self.shots[row].forget(|entity| !world.contains(entity));
+            }
+        }
+    }
+
+    fn put_back(&mut self, world: &mut World, line: &Line) {
+        let shots = world
+            .query_mut::<(&mut Position, &mut Shot)>()
+            .with::<&Collider>();
+        for ((position, shot), (swept, &at)) in shots
+            .into_iter()
+            .zip(self.shots.drain(..).zip(&line.positions))
+        {
+            (*position, *shot) = (at, swept);
+        }
+    }
+
+    fn report(&self, world: &mut World, motion: &mut Motion, dt: f32) {
+        type Movers<'a> = (
+            Option<&'a mut Move2D>,
+            Option<&'a mut Follow>,
+            Option<&'a mut Patrol>,
+        );
+        let impacts = &self.hits.impacts;
+        for spent in impacts.iter().filter(|impact| impact.is_last) {
+            if let Ok((mover, follow, patrol)) = world.query_one_mut::<Movers<'_>>(spent.shot) {
+                mover.into_iter().for_each(|mover| mover.set_paused(true));
+                follow
+                    .into_iter()
+                    .for_each(|follow| follow.set_paused(true));
+                patrol
+                    .into_iter()
+                    .for_each(|patrol| patrol.set_paused(true));
+            }
+        }
+        let events = impacts.iter().flat_map(|impact| {
+            let kinds = [
+                EventKind::Hit {
+                    target: impact.target,
+                },
+                EventKind::Spent,
+            ];
+            (kinds.into_iter().take(1 + usize::from(impact.is_last)))
+                .map(|kind| (impact.shot, impact.time, kind))
+        });
+        // Its only error is for a dt that `after_step` has refused already.
+        _ = motion.add_events(dt, events);
+    }
+}
