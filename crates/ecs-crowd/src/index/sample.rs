@@ -25,6 +25,19 @@ impl Table {
         radius: f32,
         mut visit: impl FnMut(Range<u32>, f32),
     ) {
+        if let Some(rows) = self.rows_around(class, slot, radius) {
+            for mut run in rows {
+                // An empty run is visited too, since a branch would cost more.
+                loop {
+                    visit(run.clone(), 1.0);
+                    run.start += LANES as u32;
+                    if run.is_empty() {
+                        break;
+                    }
+                }
+            }
+            return;
+        }
         let centre: Vec2 = self.centre(slot);
         let mut runs = class.runs(centre, centre, radius);
         let mut skipped = 0;
@@ -40,7 +53,6 @@ impl Table {
                 run.start += self.scramble(slot, run.start) % (step - LANES as u32 + 1);
                 weight = step as f32 / LANES as f32 * (skipped + 1) as f32;
             }
-            // An empty run is visited too, since a branch would cost more.
             loop {
                 visit(run.clone(), weight);
                 run.start += step;
@@ -49,6 +61,24 @@ impl Table {
                 }
             }
         }
+    }
+
+    /// The usual case, which needs no arithmetic: a body of this class, whose three rows of cells
+    /// are short and do not wrap.
+    #[inline(always)]
+    fn rows_around(&self, class: &Class, slot: usize, radius: f32) -> Option<[Range<u32>; 3]> {
+        let (stride, width) = (class.stride as usize, 2 * class.span as usize + 1);
+        let corner = self.origins[slot]
+            .key
+            .wrapping_sub(class.first + class.stride + class.span);
+        let cells = 2 * stride + width;
+        if corner > class.cells - cells as u32 || radius > class.radius() {
+            return None;
+        }
+        let starts = &self.starts[(class.first + corner) as usize..][..=cells];
+        let row = |first: usize| starts[first]..starts[first + width];
+        let rows = [row(0), row(stride), row(2 * stride)];
+        (rows.iter().all(|run| run.end - run.start <= MOST_IN_RUN)).then_some(rows)
     }
 
     /// Bits that look random, and that change as a body moves.

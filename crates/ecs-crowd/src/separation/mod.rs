@@ -4,6 +4,9 @@ mod component;
 mod kernel;
 mod neighbours;
 
+use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
+
 use ecs_motion::{Move2D, Position, Vec2};
 use fearless_simd::{Level, dispatch};
 
@@ -18,7 +21,7 @@ use crate::threads::{PIECE, Threads, with_parallel};
 use crate::{BodyId, Collider, CrowdError, Moves};
 
 /// The radii that take part. Beyond them, squares would vanish or overflow.
-const RADII: std::ops::RangeInclusive<f32> = 1e-12..=1e15;
+const RADII: RangeInclusive<f32> = 1e-12..=1e15;
 /// The slot of a row that takes no part.
 const NOWHERE: u32 = u32::MAX;
 
@@ -206,11 +209,11 @@ impl Separation {
             let of = |[xs, ys]: &[[f32; LANES]; 2]| Vec2::new(xs[lane], ys[lane]);
             (separate.eagerness, separate.last) = (group.eagerness[lane], of(&group.last));
             let is_moved = group.is_moved >> lane & 1 != 0;
-            position.0 =
-                std::hint::select_unpredictable(is_moved, start.0 + of(&group.shift), position.0);
-            let slowed = of(&group.course) * mover.velocity().length();
-            if group.is_slowed >> lane & 1 != 0 && slowed.is_finite() {
-                mover.set_velocity(slowed);
+            position.0 = select_unpredictable(is_moved, start.0 + of(&group.shift), position.0);
+            let (old, is_slowed) = (mover.velocity(), group.is_slowed >> lane & 1 != 0);
+            let velocity = select_unpredictable(is_slowed, of(&group.course) * old.length(), old);
+            if velocity.is_finite() {
+                mover.set_velocity(velocity);
             }
         }
     }

@@ -1,9 +1,14 @@
 //! Separation in a world.
 
+use ecs_motion::hecs::Without;
 use ecs_motion::{Arena, ArenaEdge, Entity, Motion, Move2D, Position, World};
 
+use super::columns::{read, write};
 use super::line::Line;
 use crate::{Collider, CrowdError, Separate, Separation};
+
+type Pushed<'a> = (&'a Position, &'a Collider, &'a Separate, &'a Move2D);
+type Pushing<'a> = Without<(&'a Position, &'a Collider, &'a Separate), &'a Move2D>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Apart {
@@ -28,46 +33,31 @@ impl Apart {
         line: &mut Line,
         dt: f32,
     ) -> Result<(), CrowdError> {
-        type Body<'a> = (Entity, &'a Position, &'a Collider, &'a Separate);
         line.clear();
         self.separates.clear();
         self.movers.clear();
-        let mut add = |(entity, position, collider, separate): Body<'_>| {
-            line.push(entity, *position, *collider);
-            self.separates.push(*separate);
-        };
-        world
-            .query_mut::<(Body<'_>, &Move2D)>()
-            .into_iter()
-            .for_each(|(body, mover)| {
-                add(body);
-                self.movers.push(*mover);
-            });
+        read::<Pushed<'_>, _>(world, &mut self.movers);
         if self.movers.is_empty() {
             return Ok(());
         }
-        world
-            .query_mut::<Body<'_>>()
-            .without::<&Move2D>()
-            .into_iter()
-            .for_each(add);
+        line.add::<Pushed<'_>>(world);
+        line.add::<Pushing<'_>>(world);
+        read::<Pushed<'_>, _>(world, &mut self.separates);
+        read::<Pushing<'_>, _>(world, &mut self.separates);
         line.trace(motion, dt);
-        self.separation
-            .step(line.moves(), &mut self.separates, &mut self.movers, dt)?;
+        (self.separation).step(line.moves(), &mut self.separates, &mut self.movers, dt)?;
 
-        let bodies =
-            world.query_mut::<(&mut Position, &mut Separate, &mut Move2D, Option<&Arena>)>();
-        let mut row = 0;
-        bodies
-            .with::<&Collider>()
-            .into_iter()
-            .for_each(|(position, separate, mover, arena)| {
-                *position = arena.map_or(line.positions[row], |arena| {
-                    confined(arena, *position, line.positions[row])
-                });
-                (*separate, *mover) = (self.separates[row], self.movers[row]);
-                row += 1;
-            });
+        let in_arenas = world
+            .query_mut::<(Entity, &Position, &Arena)>()
+            .with::<Pushed<'_>>();
+        for (entity, &before, arena) in in_arenas {
+            if let Some(row) = line.row(entity) {
+                line.positions[row] = confined(arena, before, line.positions[row]);
+            }
+        }
+        write::<Pushed<'_>, _>(world, &line.positions);
+        write::<Pushed<'_>, _>(world, &self.separates);
+        write::<Pushed<'_>, _>(world, &self.movers);
         Ok(())
     }
 }
@@ -75,7 +65,7 @@ impl Apart {
 /// No push takes a body out of an arena that would have kept it in.
 fn confined(arena: &Arena, before: Position, pushed: Position) -> Position {
     let bounds = arena.bounds();
-    if arena.edge() == ArenaEdge::Report || pushed == before || !before.0.is_finite() {
+    if arena.edge() == ArenaEdge::Report || !before.0.is_finite() {
         return pushed;
     }
     Position(

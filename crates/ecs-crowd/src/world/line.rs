@@ -1,7 +1,9 @@
 //! Bodies of many archetypes, lined up as slices.
 
-use ecs_motion::{Entity, Jump, Motion, Position, PreviousPosition};
+use ecs_motion::hecs::Query;
+use ecs_motion::{Entity, Jump, Motion, Position, PreviousPosition, World};
 
+use super::columns::read;
 use super::starts::Starts;
 use crate::moves::BreakKind;
 use crate::{Break, Collider, Moves};
@@ -25,11 +27,16 @@ impl Line {
         self.positions.clear();
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, entity: Entity, position: Position, collider: Collider) {
-        self.ids.push(entity);
-        self.positions.push(position);
-        self.colliders.push(collider);
+    /// Appends the bodies that satisfy a query.
+    pub(super) fn add<Q: Query>(&mut self, world: &mut World) {
+        type Bodies<'a, Q> = (&'a Position, &'a Collider, Q);
+        let entities = world
+            .query_mut::<Entity>()
+            .with::<Bodies<'_, Q>>()
+            .into_iter();
+        self.ids.extend(entities);
+        read::<Bodies<'_, Q>, _>(world, &mut self.positions);
+        read::<Bodies<'_, Q>, _>(world, &mut self.colliders);
     }
 
     /// Works out the way that each took. One that nobody saw come appears as the step ends.

@@ -1,6 +1,7 @@
 //! The crowd of a hecs world.
 
 mod apart;
+mod columns;
 mod line;
 mod picks;
 mod shots;
@@ -11,6 +12,7 @@ use ecs_motion::{Entity, Motion, Move2D, Position, World};
 use fearless_simd::Level;
 
 use apart::Apart;
+use columns::{read, write};
 use line::Line;
 pub use picks::Pick;
 use shots::Shots;
@@ -19,6 +21,8 @@ use crate::error::check_dt;
 use crate::{
     Collider, CrowdError, Flock, Flocking, Hits, Impact, Index, Separate, Separation, Shot,
 };
+
+type Flockers<'a> = (&'a Position, &'a Collider, &'a Move2D, &'a Flock);
 
 /// Flocks, separates and hits the bodies of a world, and keeps an [`Index`] of them.
 ///
@@ -137,10 +141,7 @@ impl Crowd {
     pub fn reindex(&mut self, world: &mut World) -> Result<(), CrowdError> {
         let line = &mut self.line;
         line.clear();
-        (world
-            .query_mut::<(Entity, &Position, &Collider)>()
-            .into_iter())
-        .for_each(|(entity, position, collider)| line.push(entity, *position, *collider));
+        line.add::<()>(world);
         self.index
             .build(&line.ids, &line.positions, &line.colliders)
     }
@@ -165,25 +166,14 @@ impl Crowd {
         line.clear();
         flocks.clear();
         flyers.clear();
-        let bodies = world.query_mut::<(Entity, &Position, &Collider, &Move2D, &Flock)>();
-        bodies
-            .into_iter()
-            .for_each(|(entity, position, collider, mover, flock)| {
-                line.push(entity, *position, *collider);
-                flyers.push(*mover);
-                flocks.push(*flock);
-            });
+        read::<Flockers<'_>, _>(world, flocks);
         if flocks.is_empty() {
             return Ok(());
         }
-        self.flocking
-            .look(&line.ids, &line.positions, &line.colliders, flyers, flocks)?;
-        let own = world
-            .query_mut::<&mut Flock>()
-            .with::<(&Position, &Collider, &Move2D)>();
-        own.into_iter()
-            .zip(flocks)
-            .for_each(|(own, flock)| *own = *flock);
+        line.add::<Flockers<'_>>(world);
+        read::<Flockers<'_>, _>(world, flyers);
+        (self.flocking).look(&line.ids, &line.positions, &line.colliders, flyers, flocks)?;
+        write::<Flockers<'_>, _>(world, flocks);
         Ok(())
     }
 }

@@ -1,9 +1,13 @@
 //! Hits in a world.
 
+use ecs_motion::hecs::Without;
 use ecs_motion::{Entity, EventKind, Follow, Lifetime, Motion, Move2D, Patrol, Position, World};
 
+use super::columns::write;
 use super::line::Line;
 use crate::{Break, Collider, CrowdError, Hits, Layers, Shot};
+
+type Shooters<'a> = (&'a Position, &'a Collider, &'a Shot);
 
 /// A shot that has made more hits forgets the dead at each further one.
 const FEW_HITS: u32 = 8;
@@ -47,32 +51,23 @@ impl Shots {
         swept
     }
 
-    /// Lines up the shots, and then the bodies that they could hit.
+    /// Lines up the shots, and then all other bodies.
     fn take(&mut self, world: &mut World, line: &mut Line) {
-        let mut layers = Layers::NONE;
         line.clear();
         self.expired.clear();
-        let shots =
-            world.query_mut::<(Entity, &Position, &Collider, &mut Shot, Option<&Lifetime>)>();
-        shots
-            .into_iter()
-            .for_each(|(entity, position, collider, shot, lifetime)| {
-                if lifetime.is_some_and(Lifetime::is_expired) {
-                    self.expired.push(line.ids.len());
-                }
-                layers = layers | shot.layers();
-                line.push(entity, *position, *collider);
-                self.shots
-                    .push(std::mem::replace(shot, Shot::single(Layers::NONE)));
-            });
-        if layers != Layers::NONE {
-            let others = world
-                .query_mut::<(Entity, &Position, &Collider)>()
-                .without::<&Shot>();
-            (others
-                .into_iter()
-                .filter(|(.., collider)| collider.layers.meets(layers)))
-            .for_each(|(entity, position, collider)| line.push(entity, *position, *collider));
+        let shots = world
+            .query_mut::<(&mut Shot, Option<&Lifetime>)>()
+            .with::<Shooters<'_>>();
+        for (shot, lifetime) in shots {
+            if lifetime.is_some_and(Lifetime::is_expired) {
+                self.expired.push(self.shots.len());
+            }
+            self.shots
+                .push(std::mem::replace(shot, Shot::single(Layers::NONE)));
+        }
+        if !self.shots.is_empty() {
+            line.add::<&Shot>(world);
+            line.add::<Without<(), &Shot>>(world);
         }
     }
 
@@ -103,14 +98,10 @@ impl Shots {
     }
 
     fn put_back(&mut self, world: &mut World, line: &Line) {
-        let shots = world
-            .query_mut::<(&mut Position, &mut Shot)>()
-            .with::<&Collider>();
-        for ((position, shot), (swept, &at)) in shots
-            .into_iter()
-            .zip(self.shots.drain(..).zip(&line.positions))
-        {
-            (*position, *shot) = (at, swept);
+        write::<Shooters<'_>, _>(world, &line.positions);
+        let shots = world.query_mut::<&mut Shot>().with::<Shooters<'_>>();
+        for (shot, swept) in shots.into_iter().zip(self.shots.drain(..)) {
+            *shot = swept;
         }
     }
 

@@ -36,14 +36,14 @@ impl Starts {
         });
         let stamp = self.stamp;
         let bodies = world.query_mut::<(Entity, &Position)>().with::<&Collider>();
-        bodies.into_iter().for_each(|(entity, position)| {
+        for (entity, position) in bodies {
             *self.of(entity) = Note {
                 entity,
                 position: position.0,
                 stamp,
                 row: 0,
             };
-        });
+        }
     }
 
     /// Records an entity's row, and returns where it started, if it was a body then.
