@@ -1,8 +1,9 @@
 //! The lines of the table.
 
+use ecs_crowd::Crowd;
 use ecs_motion::Motion;
 
-use crate::crowds::neighbours;
+use crate::crowds::{horde, neighbours, shots};
 use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
 use crate::follow::{CURVES, ROADS, Shape, Variant};
 use crate::queries::Query;
@@ -79,6 +80,9 @@ pub fn rows() -> Vec<Row> {
             neighbours::workload(neighbours::ours(), task, spread, count)
         })
     }));
+    rows.extend(crowding("horde", "horde, two threads", horde::seeking));
+    rows.extend(crowding("flock", "flock, two threads", horde::flocking));
+    rows.extend(crowding("shots", "shots, two threads", shots::ours));
     rows
 }
 
@@ -106,6 +110,19 @@ fn swarming(name: &'static str, cast: fn(usize) -> Swarm) -> Row {
 
 fn cliff(name: &'static str, cast: fn(usize) -> Swarm, twist: Twist) -> Row {
     Row::new(name, twisted(cast, twist)).base(twisted(cast, Twist::None))
+}
+
+fn crowding(
+    name: &'static str,
+    threaded: &'static str,
+    set_up: fn(Crowd, usize) -> Workload,
+) -> [Row; 2] {
+    let alone = move |count| set_up(Crowd::new(), count);
+    let shared = move |count| set_up(Crowd::new().with_parallel(true), count);
+    [
+        Row::new(name, alone),
+        Row::new(threaded, shared).base(alone),
+    ]
 }
 
 fn threads(name: &'static str, set_up: fn(Motion, usize) -> Workload) -> Row {

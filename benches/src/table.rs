@@ -1,5 +1,6 @@
 //! Measures rows and prints them as a Markdown table.
 
+use ecs_crowd::{Collider, Flock, Separate, Shot};
 use ecs_motion::{
     Direction, Follow, Goal, Heading, Move2D, Patrol, Position, PreviousPosition, Steering,
 };
@@ -8,6 +9,7 @@ use rayon::ThreadPoolBuilder;
 use spawn::Spawned;
 
 use crate::Workload;
+use crate::crowds::neighbours::{self, Spread};
 pub use crate::rows::rows;
 use crate::timing::{Caches, by_turns};
 
@@ -162,9 +164,14 @@ fn print_bytes() {
     macro_rules! sizes {
         ($($component:ident)*) => { [$((stringify!($component), size_of::<$component>())),*] };
     }
-    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover);
+    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover Collider Shot Separate Flock);
     let sizes = sizes.map(|(name, size)| format!("`{name}` {size}"));
     println!("\nBytes: {}.", sizes.join(", "));
+    // 13,300 bodies are just enough to double the number of cells.
+    let most = (SIZES.iter().chain(&[13_300]))
+        .map(|&count| neighbours::bytes_each(Spread::Clustered, count))
+        .fold(0.0, f64::max);
+    println!("An index takes up to {most:.0} for each body.");
 }
 
 /// As in "10k, 1M".

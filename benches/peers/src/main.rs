@@ -1,6 +1,7 @@
 //! The whole benchmark table, with the same jobs done on other libraries.
 
 mod bevy;
+mod orca;
 mod trees;
 
 use benches::crowds::neighbours::{self, Frame, Search, Spread, Task};
@@ -33,5 +34,6 @@ fn main() {
     add_tree(&mut rows, "kiddo", trees::kiddo);
     add_tree(&mut rows, "rstar", trees::rstar);
     add_tree(&mut rows, "broccoli", trees::broccoli);
+    named(&mut rows, "horde").add_peer("dodgy_2d", orca::horde);
     table::print(&rows);
 }
