@@ -46,7 +46,7 @@ impl Flock {
         }
     }
 
-    /// With this weight on the mean of the directions in which the others move.
+    /// With this weight on the mean of the others' [`Direction`]s.
     #[must_use]
     #[track_caller]
     pub fn with_alignment(self, weight: f32) -> Self {

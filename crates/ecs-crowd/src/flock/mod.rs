@@ -2,7 +2,7 @@
 
 mod component;
 
-use ecs_motion::{Move2D, Position, Vec2};
+use ecs_motion::{Direction, Position, Vec2};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -22,7 +22,7 @@ pub struct Flocking {
     /// By row. With half the range as a radius, a range is a row of cells.
     circles: Vec<Collider>,
     table: Table,
-    /// By slot: the two parts of the direction in which each moves.
+    /// By slot: the two parts of the direction of each.
     ways: [Vec<f32>; 2],
     pulls: Vec<Vec2>,
 }
@@ -51,7 +51,7 @@ impl Flocking {
 
     with_parallel!();
 
-    /// Sets each flock's [`pull`](Flock::pull) from how the others lie and move now. Where about a
+    /// Sets each flock's [`pull`](Flock::pull) from how the others lie and head now. Where about a
     /// hundred or more are near, it goes by a sample of them.
     ///
     /// # Errors
@@ -61,7 +61,7 @@ impl Flocking {
         ids: &[Id],
         positions: &[Position],
         colliders: &[Collider],
-        movers: &[Move2D],
+        directions: &[Direction],
         flocks: &mut [Flock],
     ) -> Result<(), CrowdError> {
         check_columns(
@@ -69,7 +69,7 @@ impl Flocking {
             &[
                 ("Position", positions.len()),
                 ("Collider", colliders.len()),
-                ("Move2D", movers.len()),
+                ("Direction", directions.len()),
                 ("Flock", flocks.len()),
             ],
         )?;
@@ -89,7 +89,7 @@ impl Flocking {
             },
             &ids,
         );
-        self.note_ways(movers);
+        self.note_ways(directions);
 
         let (table, ways, settings) = (&self.table, &self.ways, &*flocks);
         self.pulls.resize(table.len(), Vec2::ZERO);
@@ -106,12 +106,13 @@ impl Flocking {
         Ok(())
     }
 
-    fn note_ways(&mut self, movers: &[Move2D]) {
+    /// Velocities would not do: those of a packed flock are near zero, so it would never set off.
+    fn note_ways(&mut self, directions: &[Direction]) {
         let [xs, ys] = &mut self.ways;
         xs.resize(self.table.len() + LANES, 0.0);
         ys.resize(self.table.len() + LANES, 0.0);
         for (origin, (x, y)) in self.table.origins.iter().zip(xs.iter_mut().zip(ys)) {
-            Vec2 { x: *x, y: *y } = movers[origin.row as usize].velocity().normalize_or_zero();
+            Vec2 { x: *x, y: *y } = directions[origin.row as usize].vector();
         }
     }
 }

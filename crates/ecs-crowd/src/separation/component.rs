@@ -18,7 +18,7 @@ pub struct Separate {
     /// 0 for the square of the radius, and infinite for one that is not pushed.
     mass: f32,
     pub(super) among: Layers,
-    /// From 0 to 1. It grows as the body gets on, and fades while it is held up.
+    /// It grows up to 1 as the body gets on, and fades while it is held up. Below 0 it is weary.
     pub(super) eagerness: f32,
     /// The last move that it made.
     pub(super) last: Vec2,

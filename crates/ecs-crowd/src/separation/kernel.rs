@@ -22,6 +22,14 @@ const SQUEEZE: f32 = 0.22;
 /// How sharply those two turn aside, each to its right, as the tangent of the angle.
 const SIDESTEP: f32 = 1.4;
 
+/// Two go opposite ways from this cosine on, between the one's way and the other's reverse.
+const OPPOSITE: f32 = 0.5;
+/// One that slides along a body that is not pushed forces its way so far into those that come at
+/// it. That breaks the arch that would close a narrow door.
+const FORCE: f32 = 0.15;
+/// It does not slide if it faces that body more squarely than this cosine.
+const SQUARELY: f32 = 0.9;
+
 /// An eager body presses on with this share of its pace, but at most `MOST_PRESS` in a step and
 /// up to an overlap of `PRESSED`. That lets a crowd flow round its goal, where it would pile up
 /// like sand. Eagerness fades, or the crowd would never rest.
@@ -30,6 +38,12 @@ const MOST_PRESS: f32 = 0.025;
 const PRESSED: f32 = 0.1;
 /// It is spent after so many seconds of being held up, and regained over four diameters of way.
 const PATIENCE: f32 = 5.0;
+/// A body that is slower than so many diameters a second has up to four times as long.
+const BRISK: f32 = 3.0;
+/// Each turn back after that makes it so much wearier, up to 1, until it gets on again. The moves
+/// that a weary body drops are up to `WEARY_STILL` larger, which ends a jitter.
+const WEARIED: f32 = 0.001;
+const WEARY_STILL: f32 = 0.02;
 const REGAINED: f32 = 0.25;
 
 /// The one behind takes this much more of a push, so that a pile opens from its rim. While it is
@@ -46,7 +60,7 @@ const MOST_PUSH: f32 = 0.45;
 const STILL: f32 = 0.125;
 const LEAST_STILL: f32 = 0.001;
 const MOST_STILL: f32 = 0.006;
-/// From this overlap on, nobody presses and no move is dropped.
+/// From this overlap on, nobody presses and only the least of moves are dropped.
 const DEEP: f32 = 0.12;
 
 /// The square of a shorter length may be zero.
@@ -105,6 +119,8 @@ impl<S: Simd> Bodies<S> {
 struct Limit<S: Simd> {
     toward: Xy<S>,
     room: Floats<S>,
+    /// Its room if it forces its way.
+    forced: Floats<S>,
 }
 
 /// Eight bodies, with what their neighbours have added up to so far.
@@ -120,6 +136,8 @@ struct Askers<S: Simd> {
     is_deep: Mask<S>,
     /// How squarely the most head-on neighbour comes at them.
     opposed: Floats<S>,
+    /// Whether they slide along a body that is not pushed.
+    grazes: Mask<S>,
 }
 
 /// Works out the groups from the slot `first` on.
@@ -136,6 +154,7 @@ pub(super) fn solve<S: Simd>(
     let mut limits = [Limit {
         toward: Xy::zero(simd),
         room: splat(simd, 0.0),
+        forced: splat(simd, 0.0),
     }; MOST];
     let Some(last) = seen.len().checked_sub(1) else {
         return;
@@ -159,6 +178,11 @@ pub(super) fn solve<S: Simd>(
             let is_real = counts.simd_gt(Bits::splat(simd, index as u32));
             *limit = askers.meet(Bodies::gather(simd, others), is_real);
         }
+        if askers.grazes.any_true() {
+            for Limit { room, forced, .. } in limits.iter_mut() {
+                *room = askers.grazes.select(room.max(*forced), *room);
+            }
+        }
         let (step, is_held) = askers.step(limits);
         askers.finish(step, is_held, group, dt);
     }
@@ -168,7 +192,9 @@ impl<S: Simd> Askers<S> {
     #[inline(always)]
     fn new(simd: S, own: Bodies<S>, group: &Group) -> Self {
         let (zero, pace) = (splat(simd, 0.0), Floats::load_array(simd, group.pace));
-        let zeal = (Floats::load_array(simd, group.eagerness) * 2.0).min(1.0);
+        let zeal = (Floats::load_array(simd, group.eagerness) * 2.0)
+            .min(1.0)
+            .max(zero);
         Self {
             simd,
             own,
@@ -179,6 +205,7 @@ impl<S: Simd> Askers<S> {
             shares: zero,
             is_deep: zero.simd_gt(zero),
             opposed: zero,
+            grazes: zero.simd_gt(zero),
         }
     }
 
@@ -212,7 +239,7 @@ impl<S: Simd> Askers<S> {
         let diameter = own.radius.min(other.radius) * 2.0;
         let share = own.give / (own.give + other.give).max(f32::MIN_POSITIVE);
         let (own_closing, other_leaving) = (own.way.dot(toward), other.way.dot(toward));
-        let opposite = (own.way.dot(other.way) * -2.0 - 1.0).max(zero);
+        let opposite = ((own.way.dot(other.way) + OPPOSITE) * (1.0 / (OPPOSITE - 1.0))).max(zero);
         self.opposed = self.opposed.max(opposite * own_closing);
 
         let is_deep = overlap.simd_gt(diameter * DEEP);
@@ -225,14 +252,18 @@ impl<S: Simd> Askers<S> {
         self.shares += pushed;
         self.is_deep |= is_deep & pushed.simd_gt(0.05);
 
-        let is_idle = other.step.simd_eq(zero) & other.give.simd_gt(zero);
+        let is_firm = other.give.simd_eq(zero);
+        let is_aslant = own_closing.simd_gt(zero) & own_closing.simd_lt(SQUARELY);
+        self.grazes |= is_firm & is_aslant & overlap.simd_gt(zero);
+        let is_idle = other.step.simd_eq(zero) & !is_firm;
         let shove = is_idle.select(one, one - share * 2.0) * SHOVE;
         let room = (diameter * shove.max(opposite * SQUEEZE) - excess).max(zero);
         let room = other_leaving.simd_lt(zero).select(room * 0.5, room);
         let press = self.press.min((diameter * PRESSED - overlap) * 0.5);
         Limit {
             toward,
-            room: room.max(press),
+            room: is_firm.select(room, room.max(press)),
+            forced: (other_leaving.simd_lt(zero)).select(diameter * FORCE - overlap, zero),
         }
     }
 
@@ -281,8 +312,13 @@ impl<S: Simd> Askers<S> {
         let shift = shift.times(turns_back.select(splat(simd, 0.5), one));
 
         let still = (self.pace * STILL).min(diameter * MOST_STILL) * (one - self.zeal * 0.6);
-        let still = still.max(diameter * LEAST_STILL);
-        let is_dropped = is_touched & !self.is_deep & shift.length().simd_lt(still);
+        let still = self.is_deep.select(zero, still).max(diameter * LEAST_STILL);
+        let eagerness = Floats::load_array(simd, group.eagerness);
+        let weariness = (-eagerness).max(zero);
+        let is_dropped = is_touched
+            & shift
+                .length()
+                .simd_lt(still + diameter * weariness * WEARY_STILL);
         // One that gathers speed starts with steps that small.
         let length = step.length();
         let starts = length.simd_gt(own.step * 0.5) & length.simd_lt(still * 1.5);
@@ -291,10 +327,17 @@ impl<S: Simd> Askers<S> {
 
         let progress = shift.dot(own.way);
         let gets_on = progress.simd_gt(self.pace * 0.5) & shift.dot(last).simd_gt(zero);
-        let eagerness = Floats::load_array(simd, group.eagerness);
-        let change = gets_on.select(progress * REGAINED / diameter, splat(simd, -dt / PATIENCE));
+        let spent = (self.pace * (1.0 / BRISK))
+            .min(diameter * dt)
+            .max(diameter * (dt / 4.0));
+        let change = gets_on.select(progress * REGAINED, spent * (-1.0 / PATIENCE)) / diameter;
         let is_opposed = self.opposed.simd_gt(zero);
-        group.eagerness = ((eagerness + change).min(one).max(zero) + 0.0).to_array();
+        let is_weary = eagerness.simd_le(zero) & is_touched & !(gets_on | self.grazes);
+        let wearier = (turns_back & !is_dropped)
+            .select(eagerness - WEARIED, eagerness)
+            .max(-1.0);
+        let eagerness = (eagerness.max(zero) + change).min(one).max(zero);
+        group.eagerness = (is_weary.select(wearier, eagerness) + 0.0).to_array();
         group.last = last
             .or_where(shift.dot(shift).simd_gt(zero), shift)
             .to_arrays();

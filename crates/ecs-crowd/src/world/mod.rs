@@ -8,7 +8,7 @@ mod shots;
 mod starts;
 
 use ecs_motion::hecs::Component;
-use ecs_motion::{Entity, Motion, Move2D, Position, World};
+use ecs_motion::{Direction, Entity, Motion, Position, World};
 use fearless_simd::Level;
 
 use apart::Apart;
@@ -22,7 +22,7 @@ use crate::{
     Collider, CrowdError, Flock, Flocking, Hits, Impact, Index, Separate, Separation, Shot,
 };
 
-type Flockers<'a> = (&'a Position, &'a Collider, &'a Move2D, &'a Flock);
+type Flockers<'a> = (&'a Position, &'a Collider, &'a Direction, &'a Flock);
 
 /// Flocks, separates and hits the bodies of a world, and keeps an [`Index`] of them.
 ///
@@ -38,7 +38,7 @@ pub struct Crowd {
     has_begun: bool,
     flocking: Flocking,
     flocks: Vec<Flock>,
-    flyers: Vec<Move2D>,
+    directions: Vec<Direction>,
     apart: Apart,
     shots: Shots,
 }
@@ -62,7 +62,7 @@ impl Crowd {
             has_begun: false,
             flocking: Flocking::at(level),
             flocks: Vec::new(),
-            flyers: Vec::new(),
+            directions: Vec::new(),
             apart: Apart::new(Separation::at(level)),
             shots: Shots::new(Hits::at(level)),
         }
@@ -160,19 +160,25 @@ impl Crowd {
         let Self {
             line,
             flocks,
-            flyers,
+            directions,
             ..
         } = self;
         line.clear();
         flocks.clear();
-        flyers.clear();
+        directions.clear();
         read::<Flockers<'_>, _>(world, flocks);
         if flocks.is_empty() {
             return Ok(());
         }
         line.add::<Flockers<'_>>(world);
-        read::<Flockers<'_>, _>(world, flyers);
-        (self.flocking).look(&line.ids, &line.positions, &line.colliders, flyers, flocks)?;
+        read::<Flockers<'_>, _>(world, directions);
+        (self.flocking).look(
+            &line.ids,
+            &line.positions,
+            &line.colliders,
+            directions,
+            flocks,
+        )?;
         write::<Flockers<'_>, _>(world, flocks);
         Ok(())
     }
