@@ -1,8 +1,16 @@
 //! Crowds, through the public API.
 
 mod cast;
+mod faults;
+mod flocks;
+mod game;
+mod hits;
+mod picks;
 mod queries;
 mod query_cases;
+mod same_bits;
+mod separation;
+mod sweeps;
 
 #[global_allocator]
 static ALLOCATOR: test_support::CountingAllocator = test_support::CountingAllocator;
