@@ -6,8 +6,9 @@ mod game;
 #[cfg(test)]
 mod peers;
 
+use ecs_crowd::Crowd;
 use ecs_motion::{Motion, Schema, Snapshot, Vec2, World};
-use game::{Game, Health, Outcome, Shot, Tower};
+use game::{Game, Health, Outcome, Tower};
 use ggrs::{Config, GgrsRequest, PredictRepeatLast, SessionBuilder};
 
 /// Whether a player builds a tower in this frame, and at which x and y.
@@ -43,6 +44,7 @@ struct Replica {
     schema: Schema,
     world: World,
     motion: Motion,
+    crowd: Crowd,
     game: Game,
     restore: Restore,
 }
@@ -50,12 +52,12 @@ struct Replica {
 impl Replica {
     fn new(restore: Restore) -> Outcome<Self> {
         Ok(Self {
-            schema: spawn::register(Schema::new())
+            schema: ecs_crowd::register(spawn::register(Schema::new()))
                 .with::<Health>("Health")
-                .with::<Shot>("Shot")
                 .with::<Tower>("Tower"),
             world: World::new(),
             motion: Motion::new(),
+            crowd: Crowd::new(),
             game: Game::new()?,
             restore,
         })
@@ -85,7 +87,8 @@ impl Replica {
                     .build(&mut self.world, Vec2::new(x.into(), y.into()));
             }
         }
-        self.game.tick(&mut self.world, &mut self.motion)?;
+        self.game
+            .tick(&mut self.world, &mut self.motion, &mut self.crowd)?;
         if self.game.lives == 0 {
             self.game.reset(&mut self.world);
         }
