@@ -3,65 +3,14 @@
 //! Pushing alone does not hold a crowd apart, since those behind keep walking. So a body takes
 //! only the part of its step that there is room for, and pushes mend what overlap is left. No body
 //! reads another's result, so the order of bodies changes no bit.
-//!
-//! Lengths are given as shares of a diameter: for a pair, of the smaller one.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::neighbours::{MOST, Neighbours};
+use super::tuning::*;
 use crate::index::Table;
 use crate::lanes::{Bits, Floats, LANES, Mask, Xy, splat, transpose};
-
-/// So much overlap is left alone.
-const SLOP: f32 = 0.015;
-/// How much further a body steps into one that is idle or far lighter, and so shoves it.
-const SHOVE: f32 = 0.05;
-/// The same for two that go opposite ways. Without it, packed crowds lock.
-const SQUEEZE: f32 = 0.22;
-/// How sharply those two turn aside, each to its right, as the tangent of the angle.
-const SIDESTEP: f32 = 1.4;
-
-/// Two go opposite ways from this cosine on, between the one's way and the other's reverse.
-const OPPOSITE: f32 = 0.5;
-/// One that slides along a body that is not pushed forces its way so far into those that come at
-/// it. That breaks the arch that would close a narrow door.
-const FORCE: f32 = 0.15;
-/// It does not slide if it faces that body more squarely than this cosine.
-const SQUARELY: f32 = 0.9;
-
-/// An eager body presses on with this share of its pace, but at most `MOST_PRESS` in a step and
-/// up to an overlap of `PRESSED`. That lets a crowd flow round its goal, where it would pile up
-/// like sand. Eagerness fades, or the crowd would never rest.
-const PRESS: f32 = 0.3;
-const MOST_PRESS: f32 = 0.025;
-const PRESSED: f32 = 0.1;
-/// It is spent after so many seconds of being held up, and regained over four diameters of way.
-const PATIENCE: f32 = 5.0;
-/// A body that is slower than so many diameters a second has up to four times as long.
-const BRISK: f32 = 3.0;
-/// Each turn back after that makes it so much wearier, up to 1, until it gets on again. The moves
-/// that a weary body drops are up to `WEARY_STILL` larger, which ends a jitter.
-const WEARIED: f32 = 0.001;
-const WEARY_STILL: f32 = 0.02;
-const REGAINED: f32 = 0.25;
-
-/// The one behind takes this much more of a push, so that a pile opens from its rim. While it is
-/// eager, it takes as much less.
-const SHIFT: f32 = 0.4;
-/// The part of an overlap that a step mends. More jitters.
-const GAIN: f32 = 0.6;
-/// A push is scaled down where the shares of its overlaps sum past this.
-const MOST_SHARES: f32 = 3.5;
-/// A push moves a body by less than its radius.
-const MOST_PUSH: f32 = 0.45;
-
-/// A move under this share of a body's pace is dropped, which lets a crowd rest.
-const STILL: f32 = 0.125;
-const LEAST_STILL: f32 = 0.001;
-const MOST_STILL: f32 = 0.006;
-/// From this overlap on, nobody presses and only the least of moves are dropped.
-const DEEP: f32 = 0.12;
 
 /// The square of a shorter length may be zero.
 const TINY: f32 = 1e-18;
@@ -259,11 +208,13 @@ impl<S: Simd> Askers<S> {
         let shove = is_idle.select(one, one - share * 2.0) * SHOVE;
         let room = (diameter * shove.max(opposite * SQUEEZE) - excess).max(zero);
         let room = other_leaving.simd_lt(zero).select(room * 0.5, room);
+        let leads = (behind + (other.lot - own.lot) * TINY).simd_lt(zero);
+        let force = leads.select(one * FORCE, one * LESSER_FORCE);
         let press = self.press.min((diameter * PRESSED - overlap) * 0.5);
         Limit {
             toward,
             room: is_firm.select(room, room.max(press)),
-            forced: (other_leaving.simd_lt(zero)).select(diameter * FORCE - overlap, zero),
+            forced: (other_leaving.simd_lt(zero)).select(diameter * force - overlap, zero),
         }
     }
 
@@ -271,7 +222,7 @@ impl<S: Simd> Askers<S> {
     /// along the neighbour that is most in its way, and stops short of the others.
     #[inline(always)]
     fn step(&self, limits: &[Limit<S>]) -> (Xy<S>, Mask<S>) {
-        let (zero, one, way) = (splat(self.simd, 0.0), splat(self.simd, 1.0), self.own.way);
+        let (one, way) = (splat(self.simd, 1.0), self.own.way);
         let turn = self.opposed * SIDESTEP;
         let turned = way.plus(
             Xy {
@@ -282,19 +233,30 @@ impl<S: Simd> Askers<S> {
         );
         let wish = turned.times(self.own.step / (one + turn * turn).sqrt());
 
-        let (mut worst, mut normal) = (zero, Xy::zero(self.simd));
-        for limit in limits {
-            let beyond = wish.dot(limit.toward) - limit.room;
-            normal = normal.or_where(beyond.simd_gt(worst), limit.toward);
-            worst = worst.max(beyond);
+        let (mut slide, is_held) = self.slide(wish, limits);
+        // It could stick in the groove between two, where no crowd shakes it loose.
+        if self.grazes.any_true() {
+            slide = slide.or_where(self.grazes, self.slide(slide, limits).0);
         }
-        let (slide, rounding) = (wish.minus(normal.times(worst)), self.own.step * 0.002);
+        let rounding = self.own.step * 0.002;
         let mut part = one;
         for limit in limits {
             let (asked, room) = (slide.dot(limit.toward), limit.room + rounding);
             part = part.min(asked.simd_gt(room).select(room / asked, one));
         }
-        (slide.times(part), worst.simd_gt(zero))
+        (slide.times(part), is_held)
+    }
+
+    /// A wish without what goes beyond the limit that it breaks most, and whether it breaks any.
+    #[inline(always)]
+    fn slide(&self, wish: Xy<S>, limits: &[Limit<S>]) -> (Xy<S>, Mask<S>) {
+        let (mut worst, mut normal) = (splat(self.simd, 0.0), Xy::zero(self.simd));
+        for limit in limits {
+            let beyond = wish.dot(limit.toward) - limit.room;
+            normal = normal.or_where(beyond.simd_gt(worst), limit.toward);
+            worst = worst.max(beyond);
+        }
+        (wish.minus(normal.times(worst)), worst.simd_gt(0.0))
     }
 
     /// Adds the push to the step, and calms what would jitter.

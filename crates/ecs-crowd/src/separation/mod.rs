@@ -3,6 +3,7 @@
 mod component;
 mod kernel;
 mod neighbours;
+mod tuning;
 
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
