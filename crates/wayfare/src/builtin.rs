@@ -6,7 +6,7 @@ use crate::cli::ScenesArgs;
 use crate::output;
 
 /// Each scene's name and text. The text starts with a comment that says what it shows.
-pub(crate) const SCENES: [(&str, &str); 6] = [
+pub(crate) const SCENES: [(&str, &str); 8] = [
     (
         "tower-defense",
         include_str!("../scenes/tower-defense.toml"),
@@ -16,6 +16,8 @@ pub(crate) const SCENES: [(&str, &str); 6] = [
     ("platformer", include_str!("../scenes/platformer.toml")),
     ("merge", include_str!("../scenes/merge.toml")),
     ("city", include_str!("../scenes/city.toml")),
+    ("horde", include_str!("../scenes/horde.toml")),
+    ("flock", include_str!("../scenes/flock.toml")),
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static str> {

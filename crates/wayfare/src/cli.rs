@@ -42,7 +42,7 @@ pub(crate) struct Input {
     /// Use only the level's paths with this name, id, layer or class
     #[arg(long, value_name = "TEXT")]
     pub(crate) select: Option<String>,
-    /// How many threads step followers and free motion. The result is the same for any number
+    /// How many threads step followers, free motion and crowds. The result is the same for any number
     #[cfg(feature = "parallel")]
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: u16,

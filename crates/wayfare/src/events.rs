@@ -1,4 +1,4 @@
-//! `--events`: what happened in motion, traffic and spawning, as CSV.
+//! `--events`: what happened in motion, hits, traffic and spawning, as CSV.
 
 use std::collections::HashMap;
 
@@ -46,6 +46,12 @@ pub(crate) fn record(now: &Simulation, sheet: &mut Sheet) -> Result<()> {
         .chain(now.motion.events().map(|event| of_motion(event, now)))
         .chain(now.traffic.iter().flat_map(Traffic::events).map(of_traffic))
         .collect::<Result<Vec<_>>>()?;
+    // The libraries move an entity to the end of the step in which a hit has ended it.
+    let ends: HashMap<_, _> = now.journal.struck.iter().rev().copied().collect();
+    rows.retain(|row| match row.subject {
+        Party::Entity(entity) => ends.get(&entity).is_none_or(|&end| row.time <= end),
+        _ => true,
+    });
     // `abs` ties -0 with 0.
     rows.sort_by(|a, b| a.time.abs().total_cmp(&b.time.abs()));
 
@@ -111,6 +117,11 @@ fn of_motion(event: Event, now: &Simulation) -> Result<Row> {
         EventKind::Wrapped => ("wrapped", None),
         EventKind::Bounced => ("bounced", None),
         EventKind::LeftArena => ("left-arena", None),
+        EventKind::Hit { target } => {
+            other = Party::Entity(target);
+            ("hit", None)
+        }
+        EventKind::Spent => ("spent", None),
         EventKind::Blocked { block } => {
             other = block.map_or(Party::Nobody, Party::Entity);
             (

@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use ecs_crowd::internal::crowd_for_each_instruction_set;
 use ecs_motion::internal::motion_for_each_instruction_set;
 
 use crate::builtin::SCENES;
@@ -11,26 +12,29 @@ use crate::scene::{self, Overrides};
 
 /// Each scene's name and final hash, and then how many entities spawned and finished. If only the
 /// hash moves, suspect the last bits of some arithmetic, or a change in what is hashed.
-const GOLDEN: [(&str, u64, [u64; 2]); 6] = [
+const GOLDEN: [(&str, u64, [u64; 2]); 8] = [
     ("tower-defense", 0x2cdb_705b_116c_1423, [663, 300]),
     ("bullets", 0x63b9_c283_0f9a_1d6e, [1874, 1333]),
     ("swarm", 0x5bcd_748b_7fc6_6ea3, [1122, 0]),
     ("platformer", 0x85fe_c160_f0c2_fb12, [681, 504]),
     ("merge", 0xb1b4_4c58_edef_bf87, [161, 98]),
     ("city", 0x313c_aca8_4987_10ff, [245, 151]),
+    ("horde", 0, [0, 0]),
+    ("flock", 0, [0, 0]),
 ];
 
 #[test]
 fn each_built_in_scene_ends_in_its_golden_state() {
     assert_eq!(GOLDEN.map(|golden| golden.0), SCENES.map(|scene| scene.0));
     for ((name, text), golden) in SCENES.into_iter().zip(GOLDEN) {
-        for motion in motion_for_each_instruction_set() {
+        let crowds = crowd_for_each_instruction_set();
+        for (motion, crowd) in motion_for_each_instruction_set().into_iter().zip(crowds) {
             let mut warnings = Vec::new();
             let mut run =
                 scene::simulation(Path::new(name), text, Overrides::default(), &mut warnings)
                     .unwrap();
             assert_eq!(warnings, [""; 0]);
-            run.motion = motion;
+            (run.motion, run.crowd) = (motion, run.crowd.map(|_| crowd));
             while run.tick < run.ticks {
                 run.step().unwrap();
             }

@@ -1,5 +1,6 @@
 //! What a tick's events need, and the world and the registry no longer hold at its end.
 
+use ecs_crowd::{Crowd, Shot};
 use ecs_motion::{Entity, World};
 use spawn::{Registry, SpawnEvent, Spawned};
 
@@ -9,6 +10,8 @@ use crate::script::Target;
 pub(crate) struct Journal {
     /// The events of all the tick's spawn passes, timed from the start of the tick.
     pub(crate) spawns: Vec<SpawnEvent>,
+    /// The shots that were spent and the bodies that were killed, each with its time, in order.
+    pub(crate) struck: Vec<(Entity, f32)>,
     /// The entities that it despawned, and who they were.
     pub(crate) gone: Vec<(Entity, Target)>,
 }
@@ -16,6 +19,7 @@ pub(crate) struct Journal {
 impl Journal {
     pub(crate) fn clear(&mut self) {
         self.spawns.clear();
+        self.struck.clear();
         self.gone.clear();
     }
 
@@ -25,6 +29,15 @@ impl Journal {
             event.time += start;
             event
         }));
+    }
+
+    pub(crate) fn note_hits(&mut self, world: &World, crowd: &Crowd) {
+        for hit in crowd.impacts() {
+            let kills = world.get::<&Shot>(hit.shot).is_ok_and(|shot| shot.kills());
+            self.struck.extend(kills.then_some((hit.target, hit.time)));
+            self.struck
+                .extend(hit.is_last.then_some((hit.shot, hit.time)));
+        }
     }
 
     /// Despawns an entity, and returns whether it was still there.

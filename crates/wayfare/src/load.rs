@@ -33,6 +33,7 @@ fn with_threads(mut simulation: Simulation, threads: u16) -> Result<Simulation> 
         .build_global()
         .with_context(|| format!("cannot start {threads} threads"))?;
     simulation.motion = simulation.motion.with_parallel(true);
+    simulation.crowd = simulation.crowd.map(|crowd| crowd.with_parallel(true));
     Ok(simulation)
 }
 

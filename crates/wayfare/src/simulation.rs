@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
+use ecs_crowd::Crowd;
 use ecs_motion::{Entity, EventKind, Motion, PathSet, Schema, World};
 use ecs_traffic::{Traffic, TrafficEventKind};
 use spawn::{Registry, Spawned, Spawner, SpawnerId};
@@ -22,6 +23,8 @@ pub(crate) struct Simulation {
     pub(crate) registry: Registry,
     pub(crate) traffic: Option<Traffic>,
     pub(crate) motion: Motion,
+    /// Only if some bodies hit, separate or flock.
+    pub(crate) crowd: Option<Crowd>,
     pub(crate) script: Script,
     pub(crate) journal: Journal,
     /// Each fixed block's place in the scene's list.
@@ -49,6 +52,7 @@ impl Simulation {
             registry: seed.map_or_else(Registry::new, |seed| Registry::new().with_seed(seed)),
             traffic: None,
             motion: Motion::new(),
+            crowd: None,
             script: Script::default(),
             journal: Journal::default(),
             blocks: BTreeMap::new(),
@@ -79,6 +83,9 @@ impl Simulation {
 
     fn frame(&mut self, dt: f32) -> Result<()> {
         self.journal.clear();
+        if let Some(crowd) = &mut self.crowd {
+            crowd.before_step(&mut self.world, &mut self.motion)?;
+        }
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
             // The middle of the step, so that no rounding moves a switch that falls on a tick.
@@ -87,6 +94,10 @@ impl Simulation {
             traffic.step(&mut self.world, dt)?;
         }
         self.spawn(dt)?;
+        if let Some(crowd) = &mut self.crowd {
+            crowd.after_step(&mut self.world, &mut self.motion, dt)?;
+            self.journal.note_hits(&self.world, crowd);
+        }
         // What waited for a new emitter spawns in the same tick as that does.
         while let Some(due) = self.script.mount_emitters(&mut self.registry) {
             let others = Others::set_aside(&mut self.registry, &due);
@@ -133,6 +144,10 @@ impl Simulation {
             self.finished +=
                 u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
         }
+        for index in 0..self.journal.struck.len() {
+            let (entity, _) = self.journal.struck[index];
+            self.finished += u64::from(self.journal.despawn(&mut self.world, entity));
+        }
     }
 
     /// How many entities have spawned so far.
@@ -153,7 +168,7 @@ impl Simulation {
 
     /// A hash of all that decides the future.
     pub(crate) fn hash(&self) -> Result<u64> {
-        let schema = ecs_traffic::register(spawn::register(Schema::new()));
+        let schema = ecs_crowd::register(ecs_traffic::register(spawn::register(Schema::new())));
         let state = (&self.paths, &self.registry, &self.traffic);
         Ok(schema.hash(&self.world, &state)?)
     }

@@ -39,7 +39,7 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
     let backdrop = Canvas::new(&recording, WIDTH);
     let height = backdrop.pixels.height() as u16;
-    let mut palette = Palette::new(recording.groups.len());
+    let mut palette = Palette::new(recording.groups.len(), !recording.sparks.all.is_empty());
     let mut encoder: Encoder<&mut dyn Write> =
         Encoder::new(out, WIDTH, height, palette.colors.as_flattened())?;
     encoder.set_repeat(Repeat::Infinite)?;
@@ -81,7 +81,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
 
     let notes: Vec<String> = [
         (haste > 1.0).then(|| format!("sped up {haste:.2} times, to last {MOST_SECONDS} seconds")),
-        (recording.share_of_entities()).map(|share| format!("thinned to {share}")),
+        (recording.share_kept()).map(|share| format!("thinned to {share}")),
     ]
     .into_iter()
     .flatten()

@@ -125,7 +125,7 @@ impl Canvas {
         (breadth + 4.0 * self.hair).max(scenery.road_width() * self.hair)
     }
 
-    /// The closed gates and the entities.
+    /// The closed gates, the entities and the hits.
     pub(super) fn draw_frame(&mut self, frame: &Frame, recording: &Recording) {
         let reach = 0.7 * self.road_width(&recording.scenery) * self.scale.signum().as_vec2();
         for gate in &frame.closed {
@@ -140,6 +140,11 @@ impl Canvas {
                     self.draw_entity(sample, group.shape, size);
                 }
             }
+        }
+        for (place, age) in recording.sparks.at(frame.tick, recording.spark_life()) {
+            let at = self.pixel(place);
+            let ring = PathBuilder::from_circle(at.x, at.y, (3.0 + 8.0 * age) * self.hair);
+            self.stroke(ring, colors::HIT, 3.0 * (1.0 - age) * self.hair);
         }
     }
 

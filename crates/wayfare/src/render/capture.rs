@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ecs_crowd::Collider;
 use ecs_motion::{
     Block, Entity, EventKind, Follow, Heading, PathId, PathSet, Patrol, Position, Vec2,
 };
@@ -82,7 +83,7 @@ impl Frame {
 pub(super) enum Shape {
     /// It has no size.
     Dart,
-    /// A mover, with its radius.
+    /// A body or a mover, with its radius.
     Disc(f32),
     /// A patrol or a block, with its full width and height.
     Box(Vec2),
@@ -115,11 +116,18 @@ type Parts<'a> = (
     Option<&'a Patrol>,
     Option<&'a Mover>,
     Option<&'a Block>,
+    Option<&'a Collider>,
 );
 
-fn shape((.., patrol, mover, block): Parts<'_>) -> Shape {
-    match (mover, block.map(Block::size).or(patrol.map(Patrol::size))) {
-        (Some(mover), _) => Shape::Disc(mover.radius()),
+fn shape((.., patrol, mover, block, body): Parts<'_>) -> Shape {
+    let radius = body
+        .map(|body| body.radius())
+        .filter(|&radius| radius > 0.0 && block.is_none());
+    match (
+        radius.or(mover.map(Mover::radius)),
+        block.map(Block::size).or(patrol.map(Patrol::size)),
+    ) {
+        (Some(radius), _) => Shape::Disc(radius),
         (_, Some(size)) if size != Vec2::ZERO => Shape::Box(size),
         _ => Shape::Dart,
     }
@@ -232,7 +240,7 @@ impl Watcher {
         memory.leg = memory.leg.wrapping_add(memory.jumped.into());
         memory.jumped = false;
 
-        let (heading, follow, .., mover, _) = parts;
+        let (heading, follow, _, mover, ..) = parts;
         memory.path = follow.and_then(|follow| follow.path(&now.paths));
         let velocity = (now.world.entity(entity)).map_or(Vec2::ZERO, |found| {
             now.motion.behaviours().velocity(found, &now.paths)

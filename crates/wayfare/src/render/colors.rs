@@ -11,6 +11,7 @@ pub(super) const BLOCK: Rgb = [0x2c, 0x37, 0x54];
 pub(super) const OUTLINE: Rgb = [0x70, 0x80, 0xa6];
 /// No spawner is red, so that those who wait stand out.
 pub(super) const WAITING: Rgb = [0xff, 0x3b, 0x4e];
+pub(super) const HIT: Rgb = [0xff, 0x8a, 0x3d];
 
 /// One for each spawner, and then round again.
 pub(super) const SPAWNERS: [Rgb; 8] = [

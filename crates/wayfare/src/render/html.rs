@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::capture::{Frame, Group, Shape};
 use super::colors::{self, Rgb};
 use super::framing::{self, Area};
-use super::pack::pack;
+use super::pack::{in_units, pack};
 use super::recording::{Budget, Recording};
 use crate::simulation::Simulation;
 
@@ -51,10 +51,7 @@ pub(super) fn write(mut recording: Recording, out: &mut dyn Write) -> Result<Opt
 
 fn note(recording: &Recording) -> Option<String> {
     let ticks = (recording.stride > 1).then(|| format!("1 in {} ticks", recording.stride));
-    let kept: Vec<String> = ticks
-        .into_iter()
-        .chain(recording.share_of_entities())
-        .collect();
+    let kept: Vec<String> = ticks.into_iter().chain(recording.share_kept()).collect();
     (!kept.is_empty()).then(|| {
         let kept = kept.join(" and ");
         format!("thinned to {kept}, to stay smooth and within {MEGABYTES} MB")
@@ -85,6 +82,7 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
     let scenery = &recording.scenery;
     let corners = |at: Bounds| json!([at.min.x, at.min.y, at.max.x, at.max.y]);
     let frame = |at: &Frame| json!({"tick": at.tick, "alive": at.alive, "count": at.samples.len(), "closed": at.closed});
+    let hit = |&(tick, at): &(u64, Vec2)| json!([tick, in_units(at.x, unit), in_units(at.y, unit)]);
     json!({
         "title": recording.title,
         "note": note(recording).map(|note| format!("This run is {note}.")),
@@ -94,6 +92,9 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
         "view": [view.min.x, view.min.y, view.max.x, view.max.y],
         "frames": Value::from_iter(recording.frames.iter().map(frame)),
         "groups": Value::from_iter(recording.groups.iter().enumerate().map(group)),
+        "hits": Value::from_iter(recording.sparks.all.iter().map(hit)),
+        "hitTicks": recording.spark_life(),
+        "anyWaits": (recording.frames.iter()).any(|at| at.samples.iter().any(|one| one.waiting)),
         "paths": Value::from_iter(scenery.paths.iter().map(|path| points(path))),
         "routes": Value::from_iter(scenery.routes().map(|ends| points(&ends))),
         "blocks": Value::from_iter(scenery.blocks.iter().copied().map(corners)),
@@ -109,6 +110,7 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
             "line": css(colors::LINE),
             "block": css(colors::BLOCK),
             "outline": css(colors::OUTLINE),
+            "hit": css(colors::HIT),
             "waiting": css(colors::WAITING),
         },
     })

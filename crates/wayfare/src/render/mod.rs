@@ -10,6 +10,7 @@ mod pack;
 mod palette;
 mod recording;
 mod scenery;
+mod sparks;
 mod still;
 mod trails;
 

@@ -38,7 +38,7 @@ pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
         }
     }
 
-    let round = |value| (f64::from(value) / unit).round().clamp(-LARGEST, LARGEST) as i64;
+    let round = |value| in_units(value, unit);
     let mut write = |column: Column<'_>| column.write(recording, &links, &mut out);
     write(steady(&|sample, _| sample.id.group() as i64))?;
     write(steady(&|sample, _| sample.id.index() as i64))?;
@@ -48,6 +48,10 @@ pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
     write(steady(&|sample, _| sample.degrees.into()))?;
     write(steady(&flags))?;
     out.into_inner()?.finish()
+}
+
+pub(super) fn in_units(value: f32, unit: f64) -> i64 {
+    (f64::from(value) / unit).round().clamp(-LARGEST, LARGEST) as i64
 }
 
 fn steady(value: &dyn Fn(&Sample, Option<&Sample>) -> i64) -> Column<'_> {

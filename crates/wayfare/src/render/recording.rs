@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::capture::{Frame, Group, Watcher};
 use super::scenery::Scenery;
+use super::sparks::Sparks;
 use crate::output::{self};
 use crate::simulation::Simulation;
 
@@ -37,6 +38,7 @@ pub(super) struct Recording {
     pub(super) groups: Vec<Group>,
     /// At least one. The last is off the stride if the run's last tick is.
     pub(super) frames: VecDeque<Frame>,
+    pub(super) sparks: Sparks,
     /// The ticks between frames.
     pub(super) stride: u64,
     /// How often half of the entities have been dropped.
@@ -55,6 +57,7 @@ impl Recording {
             scenery: Scenery::of(simulation),
             groups: Vec::new(),
             frames: VecDeque::new(),
+            sparks: Sparks::default(),
             stride: budget.stride,
             halvings: 0,
             samples: 0,
@@ -63,6 +66,7 @@ impl Recording {
         let mut watcher = Watcher::new(simulation);
         let bar = output::progress_bar(simulation.ticks);
         loop {
+            recording.sparks.note(simulation);
             if recording.wants(simulation.tick, simulation.ticks) {
                 recording.scenery.add_brought(simulation);
                 recording.push(watcher.frame(simulation, recording.halvings));
@@ -85,6 +89,9 @@ impl Recording {
         let crowd = frame.samples.len();
         if self.budget.only_the_end && crowd == 0 && !self.frames.is_empty() {
             return;
+        }
+        if self.budget.only_the_end {
+            self.sparks.forget(frame.tick, self.spark_life());
         }
         self.samples += crowd;
         self.frames.push_back(frame);
@@ -139,10 +146,16 @@ impl Recording {
         each.max().unwrap_or(0)
     }
 
-    /// Says how many entities are left, if some were dropped.
-    pub(super) fn share_of_entities(&self) -> Option<String> {
+    /// For how many ticks a hit shows.
+    pub(super) fn spark_life(&self) -> u64 {
+        Sparks::life(self.tick_rate, self.stride)
+    }
+
+    /// Says how many entities and hits are left, if some were dropped.
+    pub(super) fn share_kept(&self) -> Option<String> {
         let one_in = 1_u128 << self.halvings;
-        (one_in > 1).then(|| format!("about 1 in {one_in} entities"))
+        let entities = (one_in > 1).then(|| format!("about 1 in {one_in} entities"));
+        (entities.into_iter().chain(self.sparks.share())).reduce(|a, b| format!("{a} and {b}"))
     }
 }
 

@@ -41,5 +41,5 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
     let mut writer: Writer<&mut dyn Write> = encoder.write_header()?;
     writer.write_image_data(canvas.pixels.data())?;
     writer.finish()?;
-    Ok((recording.share_of_entities()).map(|share| format!("thinned to {share}")))
+    Ok((recording.share_kept()).map(|share| format!("thinned to {share}")))
 }

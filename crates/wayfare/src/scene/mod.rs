@@ -1,5 +1,6 @@
 //! Scene files: TOML in, a simulation at tick 0 out.
 
+mod body;
 mod document;
 mod drive;
 mod follow;
@@ -19,6 +20,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use ecs_crowd::Layers;
 use ecs_motion::{Block, PathId, Position};
 
 use self::document::{Document, Item, Table, line_at};
@@ -56,6 +58,7 @@ struct Stage<'a> {
     paths: BTreeMap<String, Vec<PathId>>,
     network: Option<Network>,
     spawners: BTreeMap<String, spawn::SpawnerId>,
+    layers: BTreeMap<String, Layers>,
     /// The counts of the waves read so far.
     entities: u64,
 }
@@ -98,6 +101,7 @@ pub(crate) fn simulation(
         paths: BTreeMap::new(),
         network: None,
         spawners: BTreeMap::new(),
+        layers: BTreeMap::new(),
         entities: 0,
     };
     let (plan, ids) = add_paths(&scene, &mut stage)?;
@@ -110,6 +114,7 @@ pub(crate) fn simulation(
         stage.simulation.blocks.insert(entity, index);
     }
     let spawners = spawner::declare(&scene.list("spawners")?, &mut stage)?;
+    stage.layers = body::layers(&spawners)?;
     if let Some(plan) = plan {
         let radius = drive::largest_radius(&spawners)?;
         stage.network = Some(network::build(&plan, &ids, radius, &mut stage)?);

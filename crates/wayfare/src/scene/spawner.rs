@@ -5,7 +5,7 @@ use ecs_motion::{Entity, Heading, Lifetime, Vec2};
 use spawn::{Profile, Source, SpawnerId, VarySpeed};
 
 use super::document::{Item, Table};
-use super::{Stage, drive, follow, free, patrol, place, target, waves};
+use super::{Stage, body, drive, follow, free, patrol, place, target, waves};
 use crate::limits::MAX_SPAWNERS;
 
 const BEHAVIOURS: &[&str] = &["follow", "move", "patrol", "drive"];
@@ -25,7 +25,7 @@ pub(super) fn declare<'a>(items: &[Item<'a>], stage: &mut Stage<'_>) -> Result<V
     if let Some(item) = items.get(MAX_SPAWNERS) {
         return Err(item.error(format!("past the limit of {MAX_SPAWNERS} spawners")));
     }
-    let keys = [BEHAVIOURS, PLACING, OTHERS, waves::KEYS].concat();
+    let keys = [BEHAVIOURS, PLACING, OTHERS, waves::KEYS, body::KEYS].concat();
     let mut tables: Vec<Table<'a>> = Vec::new();
     for item in items {
         let table = item.table(&keys)?;
@@ -61,6 +61,7 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
     if let Some(item) = table.get("goal") {
         profile = free::add_goal(profile, item, id, stage)?;
     }
+    profile = body::add(profile, table, stage)?;
     if let Some(item) = table.get("vary_speed") {
         let [low, high] = item.pair("two factors, [low, high]", Item::amount)?;
         item.ensure(low <= high, "the lower factor comes first")?;

@@ -62,6 +62,15 @@ fn a_crowd_loses_entities_and_says_so() {
 }
 
 #[test]
+fn too_many_hits_are_thinned_and_it_says_so() {
+    // Each of 300 on one point hits the 299 others.
+    let scene = "[[spawners]]\nname = 'a'\ncount = 300\nbody.radius = 1\nhit.layers = ['a']";
+    let (header, _, errors) = render(&Folder::with_scene(0.1, scene), &["scene.toml"]);
+    assert_eq!(header["hits"].as_array().unwrap().len(), 300 * 299 / 4);
+    assert!(errors.contains("1 in 4 hits"), "{errors}");
+}
+
+#[test]
 fn motion_that_packs_badly_is_thinned_to_the_size_limit() {
     // Each crosses the arena several times in a tick, so no place can be guessed from the last.
     let scene = "[[spawners]]\nname = 'a'\ncount = 10000\nvary_speed = [0.5, 1.5]\n\

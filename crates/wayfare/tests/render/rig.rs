@@ -11,6 +11,7 @@ use tempfile::TempDir;
 pub(crate) const FIRST: [u8; 3] = [0x4c, 0xc9, 0xf0];
 pub(crate) const SECOND: [u8; 3] = [0xff, 0xc8, 0x57];
 pub(crate) const WAITING: [u8; 3] = [0xff, 0x3b, 0x4e];
+pub(crate) const HIT: [u8; 3] = [0xff, 0x8a, 0x3d];
 pub(crate) const BLOCK: [u8; 3] = [0x2c, 0x37, 0x54];
 
 /// An L of 92 by 46, so a unit is 16 pixels in a PNG and 9.6 in a GIF.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rig::{BLOCK, FIRST, Folder, ROAD, SECOND, WAITING, png};
+use crate::rig::{BLOCK, FIRST, Folder, HIT, ROAD, SECOND, WAITING, png};
 
 fn walker(speed: f64, mode: &str) -> String {
     let follow = format!("{{ path = 'road', speed = {speed}, mode = '{mode}' }}");
@@ -136,4 +136,22 @@ fn north_is_up_on_a_map() {
     fs::write(folder.file("north.geojson"), line).unwrap();
     let picture = folder.png(&["north.geojson", "--count", "1", "--seconds", "0"]);
     assert_eq!(picture.at(800, 1200 - 64), FIRST);
+}
+
+#[test]
+fn a_body_has_its_size_and_a_hit_shows_for_a_moment() {
+    // The shot reaches the post's edge at (40, 20) after one second.
+    let scene = format!(
+        "{ROAD}[[spawners]]\nname = 'a'\ncount = 1\nat = [45, 20]\nbody.radius = 5\n\
+         [[spawners]]\nname = 'b'\ncount = 1\nat = [10, 20]\nbody.radius = 0\n\
+         move.acceleration = 'instant'\nhit = {{ layers = ['a'], limit = 1 }}"
+    );
+    let (picture, row) = (png(1.05, &scene), 64 + 20 * 16);
+    assert_eq!(picture.at(64 + 50 * 16 - 2, row), FIRST);
+    assert!(!picture.is_tinted(64 + 50 * 16 + 2, row));
+    assert_eq!(picture.at(64 + 40 * 16, row - 7), HIT);
+    assert_eq!(
+        [0.95, 1.4].map(|seconds| png(seconds, &scene).count(HIT)),
+        [0, 0]
+    );
 }

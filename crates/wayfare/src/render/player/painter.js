@@ -63,6 +63,8 @@ class Painter {
       this.#drawEntity(group, sample, column, row, group.leads ? LARGE_DART : dart);
     }
 
+    this.#drawHits(moment);
+
     const chosen = this.shown.find(({ sample }) => sample === selected);
     if (chosen) {
       pen.strokeStyle = "white";
@@ -215,6 +217,22 @@ class Painter {
       if (run.flags[sample] & JUMPED) pen.moveTo(...pixel(run.before[sample], 0));
     }
     pen.stroke();
+  }
+
+  /** @param {Moment} moment */
+  #drawHits({ tick }) {
+    const { pen, camera } = this;
+    const { hits, hitTicks, unit } = this.run.header;
+    pen.strokeStyle = this.colors.hit;
+    for (const [struck, x, y] of hits) {
+      const age = (tick - struck) / hitTicks;
+      if (age < 0) break;
+      if (age >= 1) continue;
+      pen.lineWidth = 3 * (1 - age);
+      pen.beginPath();
+      pen.arc(camera.column(x * unit), camera.row(y * unit), 3 + 8 * age, 0, 2 * Math.PI);
+      pen.stroke();
+    }
   }
 
   /** @param {Moment} moment */

@@ -37,7 +37,8 @@ function showLegend(header) {
     element("legend").append(make("li", swatch, name));
   };
   for (const { name, color, shape } of header.groups) add(name, color, shape === "box" ? "square" : "");
-  if (header.groups.some(({ shape }) => shape === "disc")) add("waiting", colors.waiting, "ring");
+  if (header.anyWaits) add("waiting", colors.waiting, "ring");
+  if (header.hits.length) add("hit", colors.hit, "ring");
   if (header.gates.length) add("closed gate", colors.waiting, "bar");
   if (header.merges.length) add("merge", colors.outline, "diamond");
   if (header.blocks.length) add("block", colors.line, "square");

@@ -20,6 +20,9 @@
  * @property {Box} view
  * @property {{tick: number, alive: number, count: number, closed: number[]}[]} frames
  * @property {Group[]} groups
+ * @property {[number, number, number][]} hits Each one's tick and packed place, in order.
+ * @property {number} hitTicks For how long a hit shows.
+ * @property {boolean} anyWaits
  * @property {Point[][]} paths
  * @property {Point[][]} routes
  * @property {Box[]} blocks
@@ -31,6 +34,7 @@
  * @property {Record<string, string>} colors
  *
  * @typedef {object} Moment A tick, as a recorded frame and a share of the way to the next.
+ * @property {number} tick
  * @property {number} frame
  * @property {number} blend
  */
@@ -102,9 +106,9 @@ class Run {
   momentAt(tick) {
     const { frames } = this.header;
     const next = frames.findIndex((frame) => frame.tick > tick);
-    if (next < 0) return { frame: frames.length - 1, blend: 0 };
+    if (next < 0) return { tick, frame: frames.length - 1, blend: 0 };
     const from = frames[next - 1].tick;
-    return { frame: next - 1, blend: (tick - from) / (frames[next].tick - from) };
+    return { tick, frame: next - 1, blend: (tick - from) / (frames[next].tick - from) };
   }
 
   /**

@@ -1,0 +1,124 @@
+//! `body`, `hit`, `separate` and `flock`.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use ecs_crowd::{Collider, Flock, Layers, Separate, Shot};
+use spawn::Profile;
+
+use super::Stage;
+use super::document::{Item, Table};
+
+pub(super) const KEYS: &[&str] = &["body", "hit", "separate", "flock"];
+const BODY_KEYS: &[&str] = &["radius", "layer"];
+const HIT_KEYS: &[&str] = &["layers", "limit", "kills"];
+
+/// Every body's layer. Only those that are hit or that flock take one of the 32 bits.
+pub(super) fn layers(spawners: &[Table<'_>]) -> Result<BTreeMap<String, Layers>> {
+    let mut layers: BTreeMap<String, Layers> = BTreeMap::new();
+    let mut sought: Vec<Item<'_>> = Vec::new();
+    for spawner in spawners
+        .iter()
+        .filter(|spawner| spawner.get("body").is_some())
+    {
+        let name = layer_of(spawner)?;
+        layers.insert(name.text()?.to_owned(), Layers::NONE);
+        sought.extend(spawner.get("flock").map(|_| name));
+        if let Some(hit) = spawner.get("hit") {
+            sought.extend(hit.table(HIT_KEYS)?.list("layers")?);
+        }
+    }
+    let mut bits = (0..u32::BITS).map(Layers::nth);
+    for item in sought {
+        if *item.find(item.text()?, "layer", &layers)? == Layers::NONE {
+            let past = || item.error("past the limit of 32 layers that are hit or that flock");
+            layers.insert(item.text()?.to_owned(), bits.next().ok_or_else(past)?);
+        }
+    }
+    Ok(layers)
+}
+
+/// The item that names the layer of a spawner's body.
+fn layer_of<'a>(spawner: &Table<'a>) -> Result<Item<'a>> {
+    let body = spawner.need("body")?.table(BODY_KEYS)?;
+    Ok(body.get("layer").unwrap_or(spawner.need("name")?).clone())
+}
+
+pub(super) fn add(profile: Profile, spawner: &Table<'_>, stage: &mut Stage<'_>) -> Result<Profile> {
+    let needs = |item: &Item<'_>, key: &str| {
+        item.ensure(
+            spawner.get(key).is_some(),
+            format_args!("this needs `{key}`"),
+        )
+    };
+    let mut profile = profile;
+    if let Some(item) = spawner.get("body") {
+        let radius = item.table(BODY_KEYS)?.need("radius")?.amount()?;
+        let layer = stage.layers[layer_of(spawner)?.text()?];
+        profile = profile.with_component(Collider::new(radius).on(layer));
+    }
+    if let Some(item) = spawner.get("hit") {
+        needs(item, "body")?;
+        profile = profile.with_component(shot(item, stage)?);
+    }
+    if let Some(item) = spawner.get("separate")
+        && let Some(separate) = separate(item)?
+    {
+        needs(item, "body")?;
+        if separate != Separate::unpushed() {
+            let cause = "this needs `move`; a body that only pushes has `{ pushed = false }`";
+            item.ensure(spawner.get("move").is_some(), cause)?;
+        }
+        profile = profile.with_component(separate);
+    }
+    if let Some(item) = spawner.get("flock") {
+        needs(item, "body")?;
+        needs(item, "move")?;
+        profile = profile.with_component(flock(item)?);
+    }
+    if KEYS[1..].iter().any(|key| spawner.get(key).is_some()) {
+        stage.simulation.crowd.get_or_insert_default();
+    }
+    Ok(profile)
+}
+
+fn shot(item: &Item<'_>, stage: &Stage<'_>) -> Result<Shot> {
+    let table = item.table(HIT_KEYS)?;
+    let (names, mut layers) = (table.need("layers")?, Layers::NONE);
+    for name in names.list()? {
+        layers = layers | stage.layers[name.text()?];
+    }
+    names.ensure(layers != Layers::NONE, "name at least one layer")?;
+    let shot = match table.read("limit", |item| item.count(1))? {
+        Some(limit) => Shot::limited(layers, limit),
+        None => Shot::piercing(layers),
+    };
+    Ok(if table.flag("kills")? {
+        shot.with_kills()
+    } else {
+        shot
+    })
+}
+
+fn separate(item: &Item<'_>) -> Result<Option<Separate>> {
+    if let Some(separates) = item.value().as_bool() {
+        return Ok(separates.then(Separate::new));
+    }
+    item.ensure(
+        item.value().is_table(),
+        "expected true, false or a table such as { mass = 3 }",
+    )?;
+    let table = item.table(&["mass", "pushed"])?;
+    if table.read("pushed", Item::boolean)? == Some(false) {
+        table.forbid(&["mass"], "pushed = false")?;
+        return Ok(Some(Separate::unpushed()));
+    }
+    (table.apply(Separate::new(), "mass", Item::positive, Separate::with_mass)).map(Some)
+}
+
+fn flock(item: &Item<'_>) -> Result<Flock> {
+    let table = item.table(&["range", "align", "cohere"])?;
+    let flock = Flock::new(table.need("range")?.amount()?);
+    let flock = table.apply(flock, "align", Item::amount, Flock::with_alignment)?;
+    table.apply(flock, "cohere", Item::amount, Flock::with_cohesion)
+}
