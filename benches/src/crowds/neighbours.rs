@@ -83,7 +83,7 @@ impl Frame {
         let centres = (0..QUERIES).map(|_| point()).collect();
         let mut ids: Vec<u64> = (0..count as u64).collect();
         dice.shuffle(&mut ids);
-        let collider = |id: &u64| Collider::new(if id % 100 == 0 { LARGE } else { SMALL });
+        let collider = |id: &u64| Collider::new(if id.is_multiple_of(100) { LARGE } else { SMALL });
         Self {
             colliders: ids.iter().map(collider).collect(),
             ids,

@@ -9,7 +9,7 @@ use crate::Workload;
 
 const TARGETS: Layers = Layers::nth(1);
 
-/// Half are shots, which cover a target's diameter in a tick. About one in 15 then hits.
+/// Half are shots, which cover a target's diameter in a tick. About one in 13 then hits.
 pub fn ours(crowd: Crowd, count: usize) -> Workload {
     let (mut world, mut dice, half) = (World::new(), Dice::new(11), (2.0 * count as f32).sqrt());
     for number in 0..count {

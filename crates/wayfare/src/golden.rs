@@ -19,8 +19,8 @@ const GOLDEN: [(&str, u64, [u64; 2]); 8] = [
     ("platformer", 0x85fe_c160_f0c2_fb12, [681, 504]),
     ("merge", 0xb1b4_4c58_edef_bf87, [161, 98]),
     ("city", 0x313c_aca8_4987_10ff, [245, 151]),
-    ("horde", 0, [0, 0]),
-    ("flock", 0, [0, 0]),
+    ("horde", 0x2b44_397d_7f2d_de47, [1723, 643]),
+    ("flock", 0x2b75_95bf_d17d_ac0e, [541, 0]),
 ];
 
 #[test]
