@@ -14,6 +14,7 @@ pub use spacing::{Body, Spacing};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/behaviours.md")]
+#[doc = include_str!("../../../docs/crowds.md")]
 #[doc = include_str!("../../../docs/engines.md")]
 #[doc = include_str!("../../../docs/followers.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
