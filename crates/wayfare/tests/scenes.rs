@@ -203,3 +203,14 @@ fn speeds_vary_within_their_factors() {
     assert!(xs.iter().all(|x| (10.0..=20.0).contains(x)));
     assert!(xs.iter().any(|&x| x < 12.) && xs.iter().any(|&x| x > 18.));
 }
+
+#[test]
+fn words_have_any_letter_case() {
+    let [lower, mixed] = [["endless", "loop"], ["ENDLESS", "Loop"]].map(|[count, mode]| {
+        let follow = format!("{{ path = 'road', speed = 90, mode = '{mode}' }}");
+        run(&format!(
+            "spawners = [{{ name = 'a', count = '{count}', every = 1, follow = {follow} }}]"
+        ))
+    });
+    assert_eq!(mixed.rows, lower.rows);
+}

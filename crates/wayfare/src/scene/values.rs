@@ -87,7 +87,7 @@ impl<'a> Item<'a> {
     /// Whether a key that takes a number or one word has that word.
     pub(super) fn is_word(&self, word: &str) -> Result<bool> {
         let text = self.value().as_str();
-        let fits = text.is_none_or(|text| text == word);
+        let fits = text.is_none_or(|text| text.eq_ignore_ascii_case(word));
         self.ensure(fits, format_args!("expected a number or {word:?}"))?;
         Ok(text.is_some())
     }
@@ -95,7 +95,8 @@ impl<'a> Item<'a> {
     /// The meaning of one of some words.
     pub(super) fn word<T: Copy>(&self, words: &[(&str, T)]) -> Result<T> {
         let text = self.value().as_str();
-        match words.iter().find(|(word, _)| Some(*word) == text) {
+        let is_meant = |word: &str| text.is_some_and(|text| text.eq_ignore_ascii_case(word));
+        match words.iter().find(|(word, _)| is_meant(word)) {
             Some(&(_, meaning)) => Ok(meaning),
             None => {
                 let all: Vec<String> = words.iter().map(|(word, _)| format!("{word:?}")).collect();
