@@ -136,7 +136,8 @@ fn slices_that_do_not_fit_are_refused() {
 
 #[test]
 fn a_number_that_is_negative_or_not_finite_is_refused_by_name() {
-    let calls: [(&str, fn(f32)); 5] = [
+    type Call = fn(f32);
+    let calls: [(&str, Call); 5] = [
         ("mass", |bad| _ = Separate::new().with_mass(bad)),
         ("range", |bad| _ = Flock::new(bad)),
         ("alignment", |bad| _ = Flock::new(1.0).with_alignment(bad)),
