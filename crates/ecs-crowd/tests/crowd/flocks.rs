@@ -79,12 +79,17 @@ fn a_flock_agrees_on_a_way_and_stays_together_however_dense() {
             "{}",
             mean_way(&mut game)
         );
-        let places: Vec<Vec2> = game
+        let mut places: Vec<Vec2> = game
             .circles()
             .iter()
             .map(|circle| circle.0.into())
             .collect();
-        assert!(places.iter().all(|at| at.distance(places[0]) < 20.0));
+        // It may draw out into a stream, but with no gap of a quarter of its range.
+        let mut reached = vec![places[0]];
+        while let Some(bird) = reached.pop() {
+            reached.extend(places.extract_if(.., |other| other.distance(bird) < 2.0));
+        }
+        assert!(places.is_empty(), "{} of {count} are cut off", places.len());
     }
 }
 
