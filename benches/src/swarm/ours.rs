@@ -86,8 +86,7 @@ pub fn ours(mut motion: Motion, swarm: &Swarm, twist: Twist) -> Workload {
 
 /// The numbers below `count`, in random order.
 fn shuffled(count: usize) -> Vec<usize> {
-    let mut dice = Dice::new(8);
     let mut numbers: Vec<usize> = (0..count).collect();
-    (1..count).for_each(|index| numbers.swap(index, dice.below(index + 1)));
+    Dice::new(8).shuffle(&mut numbers);
     numbers
 }

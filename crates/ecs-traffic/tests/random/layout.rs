@@ -25,7 +25,7 @@ pub(crate) struct Layout {
 
 pub(crate) fn shuffled(count: usize, dice: &mut Dice) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
-    (1..count).for_each(|index| order.swap(index, dice.below(index + 1)));
+    dice.shuffle(&mut order);
     order
 }
 
