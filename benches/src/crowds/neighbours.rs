@@ -130,5 +130,5 @@ pub fn ours() -> impl Search {
 pub fn bytes_each(spread: Spread, count: usize) -> f64 {
     let (frame, mut index) = (Frame::new(spread, count, 0), Index::new());
     (index.build(&frame.ids, &frame.positions, &frame.colliders)).unwrap();
-    index.bytes() as f64 / count as f64
+    ecs_crowd::internal::bytes_of(&index) as f64 / count as f64
 }

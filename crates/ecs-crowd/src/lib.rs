@@ -59,7 +59,7 @@ pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
         .with::<Shot>("wayfare::Shot")
 }
 
-/// What this crate's tests need. It is no part of the API and changes in any release.
+/// What this crate's tests and benchmarks need. It is no part of the API and changes in any release.
 #[doc(hidden)]
 pub mod internal {
     use crate::lanes::levels;
@@ -70,7 +70,12 @@ pub mod internal {
         levels().into_iter().map(Index::at).collect()
     }
 
-    /// A crowd for each.
+    /// The bytes that an index has allocated.
+    pub fn bytes_of(index: &Index) -> usize {
+        index.bytes()
+    }
+
+    /// A crowd for each instruction set.
     pub fn crowd_for_each_instruction_set() -> Vec<Crowd> {
         levels().into_iter().map(Crowd::at).collect()
     }

@@ -136,7 +136,7 @@ impl<Id: BodyId> Index<Id> {
     }
 
     /// The bytes that it has allocated.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.table.bytes()
     }
 

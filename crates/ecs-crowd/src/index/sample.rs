@@ -26,15 +26,8 @@ impl Table {
         mut visit: impl FnMut(Range<u32>, f32),
     ) {
         if let Some(rows) = self.rows_around(class, slot, radius) {
-            for mut run in rows {
-                // An empty run is visited too, since a branch would cost more.
-                loop {
-                    visit(run.clone(), 1.0);
-                    run.start += LANES as u32;
-                    if run.is_empty() {
-                        break;
-                    }
-                }
+            for run in rows {
+                visit_run(run, LANES as u32, 1.0, &mut visit);
             }
             return;
         }
@@ -53,13 +46,7 @@ impl Table {
                 run.start += self.scramble(slot, run.start) % (step - LANES as u32 + 1);
                 weight = step as f32 / LANES as f32 * (skipped + 1) as f32;
             }
-            loop {
-                visit(run.clone(), weight);
-                run.start += step;
-                if run.is_empty() {
-                    break;
-                }
-            }
+            visit_run(run, step, weight, &mut visit);
         }
     }
 
@@ -85,5 +72,17 @@ impl Table {
     #[cold]
     pub(crate) fn scramble(&self, slot: usize, salt: u32) -> u32 {
         (ecs_motion::StateHasher::hash(&(self.ids[slot], self.centre(slot), salt)) >> 32) as u32
+    }
+}
+
+/// Visits a run from every `step`th slot. An empty run is visited too, since a branch would cost more.
+#[inline(always)]
+fn visit_run(mut run: Range<u32>, step: u32, weight: f32, visit: &mut impl FnMut(Range<u32>, f32)) {
+    loop {
+        visit(run.clone(), weight);
+        run.start += step;
+        if run.is_empty() {
+            break;
+        }
     }
 }

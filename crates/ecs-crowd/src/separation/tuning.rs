@@ -30,13 +30,13 @@ pub(super) const MOST_PRESS: f32 = 0.03;
 pub(super) const PRESSED: f32 = 0.12;
 /// It is spent after so many seconds of being held up, and regained over four diameters of way.
 pub(super) const PATIENCE: f32 = 7.0;
+pub(super) const REGAINED: f32 = 0.25;
 /// A body that is slower than so many diameters a second has up to four times as long.
 pub(super) const BRISK: f32 = 3.0;
-/// Once it is spent, each turn back makes a body so much wearier, up to 1, until it gets on again. The moves
-/// that a weary body drops are up to `WEARY_STILL` larger, which ends a jitter.
+/// Once eagerness is spent, each turn back makes a body so much wearier, up to 1, until it gets on again.
+/// The moves that a weary body drops are up to `WEARY_STILL` larger, which ends a jitter.
 pub(super) const WEARIED: f32 = 0.001;
 pub(super) const WEARY_STILL: f32 = 0.02;
-pub(super) const REGAINED: f32 = 0.25;
 
 /// The one behind takes this much more of a push, so that a pile opens from its rim. While it is
 /// eager, it takes as much less.

@@ -126,7 +126,7 @@ fn the_index_takes_at_most_64_bytes_for_each_body() {
             .collect();
         let colliders = vec![Collider::new(0.5); ids.len()];
         let bytes = bytes_allocated_in(|| index.build(&ids, &positions, &colliders).unwrap());
-        assert_eq!(bytes, index.bytes() as u64);
+        assert_eq!(bytes, ecs_crowd::internal::bytes_of(&index) as u64);
         assert!(bytes <= 64 * count, "{bytes} for {count}");
         assert_eq!(
             allocations_in(|| index.build(&ids, &positions, &colliders).unwrap()),
