@@ -44,14 +44,17 @@ fn layer_of<'a>(spawner: &Table<'a>) -> Result<Item<'a>> {
     Ok(body.get("layer").unwrap_or(spawner.need("name")?).clone())
 }
 
-pub(super) fn add(profile: Profile, spawner: &Table<'_>, stage: &mut Stage<'_>) -> Result<Profile> {
+pub(super) fn add(
+    mut profile: Profile,
+    spawner: &Table<'_>,
+    stage: &mut Stage<'_>,
+) -> Result<Profile> {
     let needs = |item: &Item<'_>, key: &str| {
         item.ensure(
             spawner.get(key).is_some(),
             format_args!("this needs `{key}`"),
         )
     };
-    let mut profile = profile;
     if let Some(item) = spawner.get("body") {
         let radius = item.table(BODY_KEYS)?.need("radius")?.amount()?;
         let layer = stage.layers[layer_of(spawner)?.text()?];
@@ -61,9 +64,8 @@ pub(super) fn add(profile: Profile, spawner: &Table<'_>, stage: &mut Stage<'_>) 
         needs(item, "body")?;
         profile = profile.with_component(shot(item, stage)?);
     }
-    if let Some(item) = spawner.get("separate")
-        && let Some(separate) = separate(item)?
-    {
+    let separate = spawner.read("separate", separate)?.flatten();
+    if let Some((item, separate)) = spawner.get("separate").zip(separate) {
         needs(item, "body")?;
         if separate != Separate::unpushed() {
             let cause = "this needs `move`; a body that only pushes has `{ pushed = false }`";
@@ -76,7 +78,7 @@ pub(super) fn add(profile: Profile, spawner: &Table<'_>, stage: &mut Stage<'_>) 
         needs(item, "move")?;
         profile = profile.with_component(flock(item)?);
     }
-    if KEYS[1..].iter().any(|key| spawner.get(key).is_some()) {
+    if separate.is_some() || spawner.get("hit").or(spawner.get("flock")).is_some() {
         stage.simulation.crowd.get_or_insert_default();
     }
     Ok(profile)
