@@ -28,8 +28,22 @@ pub enum CrowdError {
         /// The component that needs it.
         needed_by: &'static str,
     },
+    /// Walls or a field are needed, and there is no grid. Navigators have been left alone.
+    #[error("there is no grid: spawn one in the world, or give it to the moves by with_walls")]
+    NoGrid,
+    /// A world holds more than one grid. That of the least entity has been used.
+    #[error("a world may hold one Grid, and this one holds {count}")]
+    #[non_exhaustive]
+    ManyGrids {
+        /// How many it holds.
+        count: usize,
+    },
+    /// A field could not follow its [`Beacon`](crate::Beacon)s, and has kept its goals. All else
+    /// has been done.
+    #[error("a beacon's field has kept its goals: {0}")]
+    Beacon(#[source] path_grid::GridError),
     /// Slices differ in length. Nothing has changed.
-    #[error("the column of {component} has {rows} rows, where that of ids has {expected}")]
+    #[error("the column of {component} has {rows} rows, where the first has {expected}")]
     #[non_exhaustive]
     UnequalColumns {
         /// What the first slice that differs holds.

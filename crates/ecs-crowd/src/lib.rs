@@ -1,4 +1,4 @@
-//! Crowds for hecs: who is near, what was hit, and bodies that keep apart.
+//! Crowds for hecs: who is near, what was hit, bodies that keep apart, and their way through a maze.
 //!
 //! ```
 //! use ecs_crowd::{Collider, Crowd, Layers, Shot};
@@ -27,6 +27,9 @@
 //! A [`Collider`] makes an entity a body, which the [`Index`] finds. A [`Shot`] hits bodies,
 //! [`Separate`] keeps them apart, and a [`Flock`] steers them together. A [`Crowd`] does all that
 //! for a world. An engine that has none uses [`Hits`], [`Separation`] and [`Flocking`] on slices.
+//!
+//! A [`Grid`] in the world gives it [`Walls`], and the fields by which bodies [`Navigate`]. On
+//! slices, those are [`Barriers`] and [`Navigators`].
 
 mod check;
 mod collider;
@@ -36,8 +39,10 @@ mod hits;
 mod index;
 mod lanes;
 mod moves;
+mod navigate;
 mod separation;
 mod threads;
+mod walls;
 mod world;
 
 pub use collider::{Collider, Layers};
@@ -46,17 +51,24 @@ pub use flock::{Flock, Flocking};
 pub use hits::{Hits, Impact, Shot};
 pub use index::{BodyId, Contact, Found, Index};
 pub use moves::{Break, Moves};
+pub use navigate::{Beacon, Navigate, Navigators};
+pub use path_grid::{self, Field, FieldId, Grid, GridError, Ground};
 pub use separation::{Separate, Separation};
-pub use world::{Crowd, Pick};
+pub use walls::{Barriers, Crash, Walls};
+pub use world::{Crowd, Pick, would_block};
 
 /// Adds this crate's components to a schema, for snapshots and hashes.
 #[must_use]
 pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
     schema
+        .with::<Beacon>("wayfare::Beacon")
         .with::<Collider>("wayfare::Collider")
         .with::<Flock>("wayfare::Flock")
+        .with::<Grid>("wayfare::Grid")
+        .with::<Navigate>("wayfare::Navigate")
         .with::<Separate>("wayfare::Separate")
         .with::<Shot>("wayfare::Shot")
+        .with::<Walls>("wayfare::Walls")
 }
 
 /// What this crate's tests and benchmarks need. It is no part of the API and changes in any release.

@@ -4,10 +4,10 @@ use ecs_motion::{Position, PreviousPosition, Vec2};
 
 use crate::check::{moment, place};
 use crate::error::check_columns;
-use crate::{Collider, CrowdError};
+use crate::{Collider, CrowdError, Grid, Walls};
 
-/// The columns of bodies that a step has just moved, for [`Separation`](crate::Separation) and
-/// [`Hits`](crate::Hits). Each went straight from its previous position, but for its breaks.
+/// The columns of bodies that a step has just moved, for [`Separation`](crate::Separation),
+/// [`Barriers`](crate::Barriers) and [`Hits`](crate::Hits). Each went straight from its previous position, but for its breaks.
 #[derive(Debug)]
 pub struct Moves<'a, Id = u64> {
     pub(crate) ids: &'a [Id],
@@ -15,6 +15,8 @@ pub struct Moves<'a, Id = u64> {
     pub(crate) previous: &'a [PreviousPosition],
     pub(crate) positions: &'a mut [Position],
     pub(crate) breaks: &'a [Break],
+    pub(crate) grid: Option<&'a Grid>,
+    walls: &'a [Walls],
 }
 
 impl<'a, Id> Moves<'a, Id> {
@@ -31,6 +33,8 @@ impl<'a, Id> Moves<'a, Id> {
             previous,
             positions,
             breaks: &[],
+            grid: None,
+            walls: &[],
         }
     }
 
@@ -38,6 +42,22 @@ impl<'a, Id> Moves<'a, Id> {
     #[must_use]
     pub fn with_breaks(self, breaks: &'a [Break]) -> Self {
         Self { breaks, ..self }
+    }
+
+    /// Among the walls of a grid, through which no shot hits. `walls` says what the first rows do
+    /// at them, and the rest slide.
+    #[must_use]
+    pub fn with_walls(self, grid: &'a Grid, walls: &'a [Walls]) -> Self {
+        Self {
+            grid: Some(grid),
+            walls,
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(crate) fn walls_of(&self, row: usize) -> Walls {
+        self.walls.get(row).copied().unwrap_or_default()
     }
 
     /// Checks its columns, and one that has a component for each of the first rows.
@@ -53,6 +73,7 @@ impl<'a, Id> Moves<'a, Id> {
                 ("Collider", self.colliders.len()),
                 ("PreviousPosition", self.previous.len()),
                 ("Position", self.positions.len()),
+                ("Walls", self.walls.len().max(rows)),
                 (component, first_rows.max(rows)),
             ],
         )?;

@@ -48,7 +48,7 @@ pub struct RowEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A follower reached the end of its path, and stays there.
+    /// A follower reached the end of its path, or a body of `ecs-crowd` a wall that ends it. It stays there.
     Finished,
     /// A looping follower completed laps. The event's time is that of the last.
     Lap {
@@ -69,7 +69,8 @@ pub enum EventKind {
     Switched,
     /// A follower's path was removed. It stands still until it is given another.
     PathLost,
-    /// A step found an entity newly within the radius of its [`Goal`](crate::Goal). The time is 0.
+    /// A step found an entity newly within the radius of its [`Goal`](crate::Goal), or a navigator
+    /// of `ecs-crowd` in a goal's cell. The time is 0.
     Arrived,
     /// A goal's target entity has gone. The time is 0.
     TargetLost,
@@ -100,4 +101,6 @@ pub enum EventKind {
     },
     /// A shot of `ecs-crowd` has made its last hit, and stays there.
     Spent,
+    /// A navigator of `ecs-crowd` has no way to a goal any more, and stands until it has. The time is 0.
+    NoWay,
 }

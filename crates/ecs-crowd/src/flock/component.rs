@@ -5,8 +5,8 @@ use ecs_motion::{
     ThrustAlongHeading, Vec2, impl_state_hash,
 };
 
-use crate::Collider;
 use crate::check::size;
+use crate::{Collider, Navigate};
 
 /// A weight counts as at most this, so that a pull stays finite.
 const MOST_WEIGHT: f32 = 1e12;
@@ -14,7 +14,7 @@ const MOST_WEIGHT: f32 = 1e12;
 /// Steers a [`Move2D`] body with the other flockers that share a layer of its [`Collider`].
 ///
 /// It adds two pulls to the way that the body would go alone, which has length 1: the way to its
-/// [`Goal`], or else that of its velocity. The sum becomes its [`Direction`] and its [`Steering`]'s
+/// [`Goal`] or by its [`Navigate`], or else that of its velocity. The sum becomes its [`Direction`] and its [`Steering`]'s
 /// target. It leaves the throttle alone, and keeping apart to [`Separate`](crate::Separate).
 ///
 /// # Panics
@@ -94,11 +94,14 @@ impl Behaviour for Flock {
         let (movers, goals) = (rows.read::<Move2D>(), rows.try_read::<Goal>());
         let (mut directions, mut steerings) =
             (rows.write::<Direction>(), rows.try_write::<Steering>());
+        let navigates = rows.try_read::<Navigate>();
         let is_free = !rows.has::<ThrustAlongHeading>();
         for (row, (flock, mover)) in flocks.iter().zip(movers.iter()).enumerate() {
             let steering = steerings.as_mut().map(|steerings| &mut steerings[row]);
             let aims = |goals: &[Goal]| !goals[row].is_paused() && !goals[row].is_lost();
-            let aim = goals.as_deref().is_some_and(aims).then(|| {
+            let navigates =
+                (navigates.as_deref()).is_some_and(|all: &[Navigate]| all[row].steers());
+            let aim = (navigates || goals.as_deref().is_some_and(aims)).then(|| {
                 (steering.as_ref().and_then(|steering| steering.target()))
                     .unwrap_or(directions[row].vector())
             });

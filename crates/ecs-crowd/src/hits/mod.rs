@@ -125,7 +125,8 @@ impl<Id: BodyId> Hits<Id> {
         self.until.clear();
         self.until.resize(moves.ids.len(), Until::ALWAYS);
         for gap in (moves.breaks.iter()).filter(|gap| gap.kind == BreakKind::Expiry) {
-            self.until[gap.row].hits = gap.time;
+            let until = &mut self.until[gap.row].hits;
+            *until = until.min(gap.time);
         }
         let mut layers = Layers::NONE;
         for (row, shot) in shots.iter().enumerate() {
@@ -146,8 +147,7 @@ impl<Id: BodyId> Hits<Id> {
     fn search(&mut self, moves: &Moves<'_, Id>, shots: &[Shot]) {
         let search = Search {
             targets: &self.targets,
-            ids: moves.ids,
-            colliders: moves.colliders,
+            moves,
             until: &self.until,
         };
         let count = shots.len().div_ceil(PIECE);
@@ -181,8 +181,7 @@ impl<Id: BodyId> Hits<Id> {
             if chance.has_more && !shots[own].is_spent() {
                 let search = Search {
                     targets: &self.targets,
-                    ids: moves.ids,
-                    colliders: moves.colliders,
+                    moves,
                     until: &self.until,
                 };
                 search.next_chances(own, &shots[own], Some(chance), &mut self.more);

@@ -8,7 +8,7 @@ use fearless_simd::Level;
 use super::Shot;
 use super::legs::{Leg, Legs, Meeting};
 use crate::index::{ByRow, Circles, Table};
-use crate::{BodyId, Collider, Layers};
+use crate::{BodyId, Collider, Layers, Moves, Walls};
 
 /// A hit that may happen. They order by time, then the shot's id, then the target's.
 #[derive(Clone, Copy, Debug)]
@@ -111,8 +111,7 @@ impl Targets {
 /// All that a search reads.
 pub(super) struct Search<'a, Id> {
     pub(super) targets: &'a Targets,
-    pub(super) ids: &'a [Id],
-    pub(super) colliders: &'a [Collider],
+    pub(super) moves: &'a Moves<'a, Id>,
     pub(super) until: &'a [Until],
 }
 
@@ -133,7 +132,7 @@ impl<Id: BodyId> Search<'_, Id> {
             return;
         }
         // Two bodies can meet on several legs, and only the first time counts.
-        if self.targets.legs.0.len() > self.ids.len() {
+        if self.targets.legs.0.len() > self.moves.ids.len() {
             found[first..].sort_unstable_by_key(|chance| (chance.ids[1], chance.key()));
         }
         let (mut kept, mut target) = (first, None);
@@ -153,16 +152,20 @@ impl<Id: BodyId> Search<'_, Id> {
     #[inline]
     fn along(&self, leg: &Leg, shot: &Shot, found: &mut Vec<Chance>) {
         let (Targets { table, indexed, .. }, own) = (self.targets, leg.row as usize);
-        let (radius, until) = (self.colliders[own].radius, self.until[own].hits);
+        let (radius, until) = (self.moves.colliders[own].radius, self.until[own].hits);
         table.near_way(leg.from, leg.to, radius, shot.layers, |slot| {
             let other = &indexed[table.origins[slot].row as usize];
             let row = other.row as usize;
-            let reach = f64::from(radius) + f64::from(self.colliders[row].radius);
-            let ids = [self.ids[own].to_number(), self.ids[row].to_number()];
+            let reach = f64::from(radius) + f64::from(self.moves.colliders[row].radius);
+            let ids = [
+                self.moves.ids[own].to_number(),
+                self.moves.ids[row].to_number(),
+            ];
             if row != own
                 && let Some(meeting) = leg.meets(other, reach)
                 && meeting.time <= until.min(self.until[row].is_hit)
                 && shot.passed.binary_search(&ids[1]).is_err()
+                && !self.is_walled_off(own, meeting.centres)
             {
                 found.push(Chance {
                     rows: [leg.row, other.row],
@@ -172,6 +175,18 @@ impl<Id: BodyId> Search<'_, Id> {
                 });
             }
         });
+    }
+
+    /// Whether a wall stands between a shot and its target. One that either is in does not count,
+    /// so a tower on a solid cell can be hit.
+    fn is_walled_off(&self, shot: usize, [own, other]: [Vec2; 2]) -> bool {
+        (self.moves.grid).is_some_and(|grid| {
+            let is_barred = |from: Vec2, to: Vec2| grid.cast(from, to, 0.0).is_some();
+            self.moves.walls_of(shot) != Walls::Ignore
+                && !grid.sees(own, other)
+                && is_barred(own, other)
+                && is_barred(other, own)
+        })
     }
 }
 

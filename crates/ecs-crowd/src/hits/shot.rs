@@ -96,6 +96,12 @@ impl Shot {
             .retain(|number| !forgets(Id::from_number(*number)));
     }
 
+    /// Makes it spent, whatever hits it has left. On slices, do so to one that has
+    /// [crashed](crate::Crash), after that step's hits.
+    pub fn spend(&mut self) {
+        self.limit = self.hits;
+    }
+
     #[inline]
     pub(super) fn left(&self) -> u32 {
         self.limit - self.hits

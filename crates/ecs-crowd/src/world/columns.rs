@@ -22,3 +22,13 @@ pub(super) fn write<Q: Query, T: Component + Copy>(world: &mut World, mut all: &
         column.copy_from_slice(own);
     }
 }
+
+/// As [`read`], with a stand-in for those that lack it.
+pub(super) fn read_or<Q: Query, T: Component + Copy>(world: &World, all: &mut Vec<T>, stand_in: T) {
+    for archetype in archetypes::<Q>(world) {
+        match archetype.get::<&T>() {
+            Some(column) => all.extend_from_slice(&column),
+            None => all.resize(all.len() + archetype.len() as usize, stand_in),
+        }
+    }
+}

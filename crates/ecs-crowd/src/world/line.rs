@@ -3,7 +3,7 @@
 use ecs_motion::hecs::Query;
 use ecs_motion::{Entity, Jump, Motion, Position, PreviousPosition, World};
 
-use super::columns::read;
+use super::columns::{read, read_or};
 use super::starts::Starts;
 use crate::moves::BreakKind;
 use crate::{Break, Collider, Moves};
@@ -29,14 +29,16 @@ impl Line {
 
     /// Appends the bodies that satisfy a query.
     pub(super) fn add<Q: Query>(&mut self, world: &mut World) {
-        type Bodies<'a, Q> = (&'a Position, &'a Collider, Q);
-        let entities = world
-            .query_mut::<Entity>()
-            .with::<Bodies<'_, Q>>()
-            .into_iter();
-        self.ids.extend(entities);
-        read::<Bodies<'_, Q>, _>(world, &mut self.positions);
-        read::<Bodies<'_, Q>, _>(world, &mut self.colliders);
+        self.add_with_points::<(&Collider, Q)>(world);
+    }
+
+    /// The same, where one that has no collider counts as a point.
+    pub(super) fn add_with_points<Q: Query>(&mut self, world: &mut World) {
+        type Placed<'a, Q> = (&'a Position, Q);
+        self.ids
+            .extend(world.query_mut::<Entity>().with::<Placed<'_, Q>>());
+        read::<Placed<'_, Q>, _>(world, &mut self.positions);
+        read_or::<Placed<'_, Q>, _>(world, &mut self.colliders, Collider::new(0.0));
     }
 
     /// Works out the way that each took. One that nobody saw come appears as the step ends.
@@ -84,6 +86,19 @@ impl Line {
                 time: dt,
                 kind,
             });
+        }
+    }
+
+    /// Replaces the breaks of the entities that walls have dealt with, by what those have left.
+    pub(super) fn amend(
+        &mut self,
+        amended: &[(Entity, Break)],
+        is_amended: impl Fn(Entity) -> bool,
+    ) {
+        self.breaks.retain(|gap| !is_amended(self.ids[gap.row]));
+        for &(entity, gap) in amended {
+            self.breaks
+                .extend(self.row(entity).map(|row| Break { row, ..gap }));
         }
     }
 

@@ -3,9 +3,11 @@
 mod apart;
 mod columns;
 mod line;
+mod map;
 mod picks;
 mod shots;
 mod starts;
+mod walled;
 
 use ecs_motion::hecs::Component;
 use ecs_motion::{Direction, Entity, Motion, Position, World};
@@ -14,17 +16,22 @@ use fearless_simd::Level;
 use apart::Apart;
 use columns::{read, write};
 use line::Line;
+use map::Beacons;
+pub use map::would_block;
 pub use picks::Pick;
 use shots::Shots;
+use walled::Walled;
 
 use crate::error::check_dt;
 use crate::{
-    Collider, CrowdError, Flock, Flocking, Hits, Impact, Index, Separate, Separation, Shot,
+    Collider, CrowdError, Flock, Flocking, Hits, Impact, Index, Navigate, Separate, Separation,
+    Shot,
 };
 
 type Flockers<'a> = (&'a Position, &'a Collider, &'a Direction, &'a Flock);
 
-/// Flocks, separates and hits the bodies of a world, and keeps an [`Index`] of them.
+/// Flocks, separates and hits the bodies of a world, and keeps an [`Index`] of them. If one of the
+/// world's entities holds a [`Grid`](crate::Grid), it also stops them at its [`Walls`](crate::Walls).
 ///
 /// Call [`before_step`](Self::before_step), then all that moves or spawns, and then
 /// [`after_step`](Self::after_step). It owns no simulation state, so a rollback need not save it.
@@ -40,6 +47,8 @@ pub struct Crowd {
     flocks: Vec<Flock>,
     directions: Vec<Direction>,
     apart: Apart,
+    beacons: Beacons,
+    walled: Walled,
     shots: Shots,
 }
 
@@ -64,6 +73,8 @@ impl Crowd {
             flocks: Vec::new(),
             directions: Vec::new(),
             apart: Apart::new(Separation::at(level)),
+            beacons: Beacons::default(),
+            walled: Walled::default(),
             shots: Shots::new(Hits::at(level)),
         }
     }
@@ -78,36 +89,43 @@ impl Crowd {
         self
     }
 
-    /// Notes where the bodies start, and lets each [`Flock`] look around. It has `motion` keep its
-    /// jumps, and adds `Flock` to its behaviours.
+    /// Notes where the bodies start, lets each [`Flock`] look around, and has fields follow their
+    /// [`Beacon`](crate::Beacon)s. It has `motion` keep its jumps, and adds [`Navigate`] and `Flock`
+    /// to its behaviours.
     ///
     /// A body that the game moves between this and `after_step` is swept along the way. One that
     /// it moves at any other time jumps.
     ///
     /// # Errors
-    /// If there are too many bodies.
+    /// If there are too many bodies, or a beacon's field is gone or would get too long.
     pub fn before_step(
         &mut self,
         world: &mut World,
         motion: &mut Motion,
     ) -> Result<(), CrowdError> {
-        if !motion.behaviours().has::<Flock>() {
-            let behaviours = motion.behaviours().clone().with::<Flock>();
+        if !(motion.behaviours().has::<Navigate>() && motion.behaviours().has::<Flock>()) {
+            let behaviours = motion
+                .behaviours()
+                .clone()
+                .with::<Navigate>()
+                .with::<Flock>();
             *motion = std::mem::take(motion).with_behaviours(&behaviours);
         }
         motion.keep_jumps(true);
         self.line.starts.note(world);
         self.has_begun = true;
-        self.flock(world)
+        self.flock(world)?;
+        self.beacons.step(world)
     }
 
-    /// Ends a step of `dt`: keeps bodies apart, finds the hits, adds them to `motion`'s events as
+    /// Ends a step of `dt`: keeps bodies apart and out of walls, finds the hits, adds them to `motion`'s events as
     /// [`Hit`](ecs_motion::EventKind::Hit) and [`Spent`](ecs_motion::EventKind::Spent), and builds
     /// the index. It never despawns.
     ///
     /// # Errors
     /// Nothing changes if `dt` is negative or not finite, or if `before_step` was not called. An
-    /// entity that lacks a component is left alone and named, after all others are done.
+    /// entity that lacks a component is left alone and named, after all others are done. So is a
+    /// grid that is missing, or a second one.
     pub fn after_step(
         &mut self,
         world: &mut World,
@@ -119,7 +137,15 @@ impl Crowd {
             return Err(CrowdError::NotBegun);
         }
         self.apart.step(world, motion, &mut self.line, dt)?;
-        self.shots.step(world, motion, &mut self.line, dt)?;
+        let (grid, line) = (map::grid_of(world), &mut self.line);
+        if let Some(grid) = &grid {
+            self.walled.step(world, grid, motion, line, dt)?;
+            self.shots
+                .step(world, motion, line, Some((grid, &self.walled)), dt)?;
+            self.walled.report(world, motion, dt);
+        } else {
+            self.shots.step(world, motion, line, None, dt)?;
+        }
         self.reindex(world)?;
         let faults = [
             lacking::<Collider, Position>(world, "Collider", "Position"),
@@ -130,7 +156,7 @@ impl Crowd {
             .into_iter()
             .flatten()
             .min_by_key(|&(entity, _)| entity);
-        least.map_or(Ok(()), |(_, fault)| Err(fault))
+        least.map_or_else(|| map::check(world), |(_, fault)| Err(fault))
     }
 
     /// Builds the index from where the bodies are now. It is all that a game calls if it needs only

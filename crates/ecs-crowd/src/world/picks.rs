@@ -1,9 +1,12 @@
 //! A tower's choice of target.
 
-use ecs_motion::hecs::Component;
-use ecs_motion::{Entity, Follow, PathSet, Vec2, World};
+use std::cell::OnceCell;
 
-use crate::{Crowd, Found, Layers};
+use ecs_motion::hecs::Component;
+use ecs_motion::{Entity, Follow, PathSet, Position, Vec2, World};
+
+use super::map::grid_of;
+use crate::{Crowd, Found, Layers, Navigate};
 
 /// Picks one of the bodies that touch a circle, and of equals the least entity. It passes over those
 /// that have been despawned since the index was built.
@@ -45,14 +48,15 @@ impl Crowd {
 }
 
 impl Pick<'_> {
-    /// The follower with the least way left to the end of its path.
+    /// The one with the least way left: a follower to the end of its path, and a navigator to its
+    /// goal, by [`Field::distance`](crate::Field::distance). It passes over all others.
     pub fn first(self, paths: &PathSet) -> Option<Found<Entity>> {
-        self.by_some(|follow: &Follow| Some(-follow.remaining(paths)?))
+        self.by_way_left(paths, -1.0)
     }
 
-    /// The follower with the most way left.
+    /// The one with the most way left.
     pub fn last(self, paths: &PathSet) -> Option<Found<Entity>> {
-        self.by_some(|follow: &Follow| follow.remaining(paths))
+        self.by_way_left(paths, 1.0)
     }
 
     /// The one whose edge is nearest.
@@ -70,14 +74,35 @@ impl Pick<'_> {
         self,
         mut key: impl FnMut(&T) -> Key,
     ) -> Option<Found<Entity>> {
-        self.by_some(|component| Some(key(component)))
+        self.by(|entity| Some(key(&*self.world.get::<&T>(entity).ok()?)))
     }
 
-    fn by_some<T: Component, Key: PartialOrd>(
+    fn by_way_left(self, paths: &PathSet, sign: f32) -> Option<Found<Entity>> {
+        let grid = OnceCell::new();
+        self.by(|entity| {
+            let entity = self.world.entity(entity).ok()?;
+            let left = match entity.get::<&Follow>() {
+                Some(follow) => follow.remaining(paths)?,
+                None => {
+                    let field = entity.get::<&Navigate>()?.field();
+                    let grid = grid.get_or_init(|| grid_of(self.world)).as_ref()?;
+                    grid.get_field(field)?
+                        .distance(entity.get::<&Position>()?.0)?
+                }
+            };
+            Some(left * sign)
+        })
+    }
+
+    fn by<Key: PartialOrd>(
         self,
-        mut key: impl FnMut(&T) -> Option<Key>,
+        mut key: impl FnMut(Entity) -> Option<Key>,
     ) -> Option<Found<Entity>> {
-        let key = |body: &Found<Entity>| key(&*self.world.get::<&T>(body.id).ok()?);
-        (self.crowd.index()).best(self.centre, self.range, self.layers, key)
+        (self.crowd.index()).best(
+            self.centre,
+            self.range,
+            self.layers,
+            |body: &Found<Entity>| key(body.id),
+        )
     }
 }

@@ -3,9 +3,10 @@
 use ecs_motion::hecs::Without;
 use ecs_motion::{Entity, EventKind, Follow, Lifetime, Motion, Move2D, Patrol, Position, World};
 
-use super::columns::write;
+use super::columns::{read_or, write};
 use super::line::Line;
-use crate::{Break, Collider, CrowdError, Hits, Layers, Shot};
+use super::walled::Walled;
+use crate::{Break, Collider, CrowdError, Grid, Hits, Layers, Shot, Walls};
 
 type Shooters<'a> = (&'a Position, &'a Collider, &'a Shot);
 
@@ -17,8 +18,9 @@ pub(super) struct Shots {
     pub(super) hits: Hits<Entity>,
     /// They are taken out of the world for a step.
     shots: Vec<Shot>,
-    /// The rows of those whose lifetime is over.
-    expired: Vec<usize>,
+    walls: Vec<Walls>,
+    /// The rows of those whose lifetime is over, and when it ended.
+    expired: Vec<(usize, f32)>,
 }
 
 impl Shots {
@@ -26,6 +28,7 @@ impl Shots {
         Self {
             hits,
             shots: Vec::new(),
+            walls: Vec::new(),
             expired: Vec::new(),
         }
     }
@@ -35,6 +38,7 @@ impl Shots {
         world: &mut World,
         motion: &mut Motion,
         line: &mut Line,
+        walled: Option<(&Grid, &Walled)>,
         dt: f32,
     ) -> Result<(), CrowdError> {
         self.hits.impacts.clear();
@@ -43,8 +47,17 @@ impl Shots {
             return Ok(());
         }
         line.trace(motion, dt);
+        if let Some((_, walled)) = walled {
+            walled.amend(world, line);
+            self.walls.clear();
+            read_or::<Shooters<'_>, _>(world, &mut self.walls, Walls::Slide);
+        }
         self.note_expiries(motion, line);
-        let swept = self.hits.sweep(line.moves(), &mut self.shots, dt).map(drop);
+        let moves = match walled {
+            Some((grid, _)) => line.moves().with_walls(grid, &self.walls),
+            None => line.moves(),
+        };
+        let swept = self.hits.sweep(moves, &mut self.shots, dt).map(drop);
         self.forget_the_dead(world);
         self.put_back(world, line);
         self.report(world, motion, dt);
@@ -60,7 +73,7 @@ impl Shots {
             .with::<Shooters<'_>>();
         for (shot, lifetime) in shots {
             if lifetime.is_some_and(Lifetime::is_expired) {
-                self.expired.push(self.shots.len());
+                self.expired.push((self.shots.len(), -1.0));
             }
             self.shots
                 .push(std::mem::replace(shot, Shot::single(Layers::NONE)));
@@ -72,21 +85,28 @@ impl Shots {
     }
 
     /// A lifetime that is over ended in an earlier step, unless an event says when in this one.
-    fn note_expiries(&self, motion: &Motion, line: &mut Line) {
+    fn note_expiries(&mut self, motion: &Motion, line: &mut Line) {
         if self.expired.is_empty() {
             return;
         }
-        line.breaks
-            .extend(self.expired.iter().map(|&row| Break::expiry(row, -1.0)));
         for event in motion
             .events()
             .filter(|event| event.kind == EventKind::Expired)
         {
-            line.breaks.extend(
-                line.row(event.entity)
-                    .map(|row| Break::expiry(row, event.time)),
-            );
+            let row = line.row(event.entity);
+            if let Some(place) = row.and_then(|row| {
+                self.expired
+                    .binary_search_by_key(&row, |&(row, _)| row)
+                    .ok()
+            }) {
+                self.expired[place].1 = event.time;
+            }
         }
+        line.breaks.extend(
+            self.expired
+                .iter()
+                .map(|&(row, time)| Break::expiry(row, time)),
+        );
     }
 
     fn forget_the_dead(&mut self, world: &World) {

@@ -1,8 +1,9 @@
 //! Where each body was before the step.
 
+use ecs_motion::hecs::Or;
 use ecs_motion::{Entity, Position, Vec2, World};
 
-use crate::Collider;
+use crate::{Collider, Navigate, Walls};
 
 #[derive(Clone, Copy, Debug)]
 struct Note {
@@ -35,7 +36,9 @@ impl Starts {
             1
         });
         let stamp = self.stamp;
-        let bodies = world.query_mut::<(Entity, &Position)>().with::<&Collider>();
+        let bodies = world
+            .query_mut::<(Entity, &Position)>()
+            .with::<Or<&Collider, Or<&Navigate, &Walls>>>();
         for (entity, position) in bodies {
             *self.of(entity) = Note {
                 entity,

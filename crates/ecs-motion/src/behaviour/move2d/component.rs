@@ -170,7 +170,18 @@ impl Move2D {
         self.max_speed = not_negative(speed, "a maximum speed");
     }
 
+    /// The acceleration at full throttle, in units a second squared. It is infinite if it is instant.
+    #[inline]
+    pub fn acceleration(&self) -> f32 {
+        if self.flags & INSTANT != 0 {
+            f32::INFINITY
+        } else {
+            self.acceleration
+        }
+    }
+
     /// The velocity in units a second, without an [`InheritedVelocity`].
+    #[inline]
     pub fn velocity(&self) -> Vec2 {
         self.velocity
     }

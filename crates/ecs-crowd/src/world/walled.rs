@@ -1,0 +1,90 @@
+//! Walls in a world.
+
+use ecs_motion::hecs::{Or, Without};
+use ecs_motion::{Entity, EventKind, Motion, Move2D, Position, World};
+use path_grid::Grid;
+
+use super::columns::{read, read_or, write};
+use super::line::Line;
+use crate::{Barriers, Break, Collider, CrowdError, Navigate, Shot, Walls};
+
+type Guided<'a> = (&'a Position, &'a Move2D, &'a Navigate);
+type Others<'a> = Without<(&'a Position, &'a Move2D, Or<&'a Collider, &'a Walls>), &'a Navigate>;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Walled {
+    barriers: Barriers,
+    walls: Vec<Walls>,
+    movers: Vec<Move2D>,
+    navigates: Vec<Navigate>,
+    /// The breaks that the walls have left, for hits.
+    breaks: Vec<(Entity, Break)>,
+    crashes: Vec<(Entity, f32)>,
+}
+
+impl Walled {
+    pub(super) fn step(
+        &mut self,
+        world: &mut World,
+        grid: &Grid,
+        motion: &Motion,
+        line: &mut Line,
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        self.take(world, line);
+        line.trace(motion, dt);
+        let moves = line.moves().with_walls(grid, &self.walls);
+        let crashes = (self.barriers).step(moves, &mut self.movers, &self.navigates, dt)?;
+        self.crashes.clear();
+        self.crashes.extend(
+            crashes
+                .iter()
+                .map(|crash| (line.ids[crash.row], crash.time)),
+        );
+        self.breaks.clear();
+        self.breaks.extend(
+            self.barriers
+                .breaks()
+                .iter()
+                .map(|&gap| (line.ids[gap.row], gap)),
+        );
+
+        let guided = self.navigates.len();
+        write::<Guided<'_>, _>(world, &line.positions);
+        write::<Guided<'_>, _>(world, &self.movers);
+        write::<Others<'_>, _>(world, &line.positions[guided..]);
+        write::<Others<'_>, _>(world, &self.movers[guided..]);
+        Ok(())
+    }
+
+    fn take(&mut self, world: &mut World, line: &mut Line) {
+        line.clear();
+        line.add_with_points::<Guided<'_>>(world);
+        line.add_with_points::<Others<'_>>(world);
+        self.walls.clear();
+        read_or::<Guided<'_>, _>(world, &mut self.walls, Walls::Slide);
+        read_or::<Others<'_>, _>(world, &mut self.walls, Walls::Slide);
+        self.movers.clear();
+        read::<Guided<'_>, _>(world, &mut self.movers);
+        read::<Others<'_>, _>(world, &mut self.movers);
+        self.navigates.clear();
+        read::<Guided<'_>, _>(world, &mut self.navigates);
+    }
+
+    /// Gives a line of bodies the ways that the walls have left them. Those were all that have a `Move2D`.
+    pub(super) fn amend(&self, world: &World, line: &mut Line) {
+        line.amend(&self.breaks, |entity| world.satisfies::<&Move2D>(entity));
+    }
+
+    /// Reports those that have finished, but for shots that were spent before they got to the wall.
+    pub(super) fn report(&self, world: &mut World, motion: &mut Motion, dt: f32) {
+        let events = self.crashes.iter().filter_map(|&(entity, time)| {
+            if let Ok(shot) = world.query_one_mut::<&mut Shot>(entity) {
+                (!shot.is_spent()).then(|| shot.spend())?;
+            }
+            Some((entity, time, EventKind::Finished))
+        });
+        // Its only error is for a dt that `after_step` has refused already.
+        _ = motion.add_events(dt, events);
+    }
+}
