@@ -28,8 +28,7 @@ impl Draft {
 
     /// Completes the labels of the next shape, for all of its paths.
     pub(crate) fn label(&mut self, mut labels: Labels) -> Result<Arc<Labels>, ImportError> {
-        labels.layers.retain(|layer| !layer.is_empty());
-        labels.classes.retain(|class| !class.is_empty());
+        labels.drop_empty();
         if labels.name.is_empty() {
             labels.name.clone_from(&labels.id);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use path_core::{GraphError, PathError};
+use path_grid::GridError;
 
 /// Why a level could not be read. It displays as `file: line 3: cause`.
 #[derive(Debug)]
@@ -83,6 +84,27 @@ pub enum ErrorKind {
     BadNetwork {
         /// Why not.
         error: GraphError,
+    },
+    /// The file holds no grid.
+    #[error(
+        "no grids found: expected a tile layer of Tiled, an IntGrid layer of LDtk or a Moving AI map"
+    )]
+    NoGrids,
+    /// A grid breaks one of `path-grid`'s limits.
+    #[error("grid {name:?}: {error}")]
+    #[non_exhaustive]
+    BadGrid {
+        /// The grid's name.
+        name: String,
+        /// The limit that it breaks.
+        error: GridError,
+    },
+    /// The map's cells do not lie in rows and columns.
+    #[error("the map is {shape}, and only an orthogonal or isometric one can become a grid")]
+    #[non_exhaustive]
+    NotSquare {
+        /// `hexagonal` or `staggered`.
+        shape: &'static str,
     },
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-/// The format of a level file. Each needs a cargo feature: `csv`, `tiled`, `svg`, `ldtk` or
-/// `geojson`.
+/// The format of a level file. Each needs a cargo feature: `csv`, `tiled`, `svg`, `ldtk`,
+/// `geojson` or `movingai`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -19,9 +19,11 @@ pub enum Format {
     GeoJson,
     /// Tiled, LDtk or GeoJSON, as the contents decide: `.json`.
     Json,
+    /// A grid of the Moving AI benchmarks: `.map`. It has no paths.
+    MovingAi,
 }
 
-pub(crate) const EXTENSIONS: [(&str, Format); 10] = [
+pub(crate) const EXTENSIONS: [(&str, Format); 11] = [
     ("csv", Format::Csv),
     ("tsv", Format::Csv),
     ("txt", Format::Csv),
@@ -32,6 +34,7 @@ pub(crate) const EXTENSIONS: [(&str, Format); 10] = [
     ("ldtkl", Format::Ldtk),
     ("geojson", Format::GeoJson),
     ("json", Format::Json),
+    ("map", Format::MovingAi),
 ];
 
 impl Format {
@@ -43,6 +46,7 @@ impl Format {
             Self::Ldtk => "ldtk",
             Self::GeoJson => "geojson",
             Self::Json => "tiled, ldtk or geojson",
+            Self::MovingAi => "movingai",
         }
     }
 

@@ -56,6 +56,11 @@ pub(crate) struct Labels {
 }
 
 impl Labels {
+    pub(crate) fn drop_empty(&mut self) {
+        self.layers.retain(|layer| !layer.is_empty());
+        self.classes.retain(|class| !class.is_empty());
+    }
+
     /// Roughly the bytes of memory that these take.
     pub(crate) fn size(&self) -> usize {
         let classes = self.classes.iter().map(|class| 32 + class.len());
@@ -69,7 +74,7 @@ impl Labels {
             + classes.chain(properties).sum::<usize>()
     }
 
-    fn matches(&self, text: &str) -> bool {
+    pub(crate) fn matches(&self, text: &str) -> bool {
         !text.is_empty()
             && (self.name == text
                 || self.id == text

@@ -1,4 +1,4 @@
-//! Reads the routes that a designer drew in a level file.
+//! Reads the routes and grids that a designer drew in a level file.
 //!
 //! ```
 //! # #[cfg(feature = "csv")] {
@@ -22,6 +22,7 @@
         feature = "csv",
         feature = "geojson",
         feature = "ldtk",
+        feature = "movingai",
         feature = "svg",
         feature = "tiled"
     )),
@@ -36,6 +37,8 @@ mod file_text;
 mod format;
 #[cfg(feature = "geojson")]
 mod geojson;
+mod grid_draft;
+mod grids;
 #[cfg(any(feature = "geojson", feature = "ldtk", feature = "tiled"))]
 mod json;
 #[cfg(feature = "ldtk")]
@@ -44,6 +47,8 @@ mod level;
 mod limits;
 #[cfg(any(feature = "ldtk", feature = "tiled"))]
 mod linked_files;
+#[cfg(feature = "movingai")]
+mod movingai;
 mod property;
 mod read;
 mod roads;
@@ -57,7 +62,8 @@ mod xml;
 
 pub use error::{ErrorKind, ImportError};
 pub use format::Format;
+pub use grids::{LevelGrid, LevelGrids};
 pub use level::{Level, LevelPath};
 pub use property::Property;
-pub use read::{read_bytes, read_file};
+pub use read::{read_bytes, read_file, read_grid_bytes, read_grids};
 pub use roads::RoadNetwork;

@@ -15,6 +15,10 @@ pub(crate) const BYTES: Limit = Limit::new("bytes", 128 << 20);
 pub(crate) const WAYPOINTS: Limit = Limit::new("waypoints", path_core::MAX_WAYPOINTS);
 /// The paths of a level.
 pub(crate) const PATHS: Limit = Limit::new("paths", 1_000_000);
+/// The cells of all grids together.
+pub(crate) const CELLS: Limit = Limit::new("cells in all grids", 1 << 26);
+/// The grids of a level.
+pub(crate) const GRIDS: Limit = Limit::new("grids", 100_000);
 /// Names and properties, which templates and `use` can repeat.
 pub(crate) const LABEL_BYTES: Limit = Limit::new("bytes of names and properties", 512 << 20);
 /// The length of a property's name, with the names of the properties around it.

@@ -1,6 +1,9 @@
 //! Reads the polylines and polygons of a Tiled map.
 
+mod grids;
 mod model;
+mod tile_data;
+mod tile_model;
 mod tmx;
 
 use std::collections::BTreeMap;
@@ -16,6 +19,7 @@ use crate::error::quote;
 use crate::level::{Labels, Properties};
 use crate::linked_files::{LinkedFile, LinkedFiles};
 use crate::{ImportError, Level, json};
+pub(crate) use grids::read_grids;
 use model::{Layer, Object, Point};
 
 struct Reader<'a> {

@@ -24,7 +24,7 @@ pub(super) fn template(text: &str) -> Result<Template, ImportError> {
     })
 }
 
-fn children<'a, 'i>(
+pub(super) fn children<'a, 'i>(
     parent: Node<'a, 'i>,
     name: &'static str,
 ) -> impl Iterator<Item = Node<'a, 'i>> {
@@ -67,7 +67,7 @@ fn object(node: Node<'_, '_>) -> Result<Object, ImportError> {
     })
 }
 
-fn text(node: Node<'_, '_>, name: &str) -> Option<String> {
+pub(super) fn text(node: Node<'_, '_>, name: &str) -> Option<String> {
     node.attribute(name).map(str::to_owned)
 }
 
@@ -78,7 +78,7 @@ fn finite(text: &str) -> Option<f64> {
         .filter(|number: &f64| number.is_finite())
 }
 
-fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
+pub(super) fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
     node.attribute(name)
         .map(|value| {
             finite(value).ok_or_else(|| bad_attribute(node, name, value, "a finite number"))
