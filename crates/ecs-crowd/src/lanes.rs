@@ -1,5 +1,6 @@
 //! Eight bodies in vector lanes. It is eight on every processor, so that sums keep their order.
 
+use ecs_motion::Vec2;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, f32x4, f32x8, mask32x8, u32x8};
 
@@ -87,6 +88,13 @@ impl<S: Simd> Xy<S> {
             x: Floats::load_array(simd, x),
             y: Floats::load_array(simd, y),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_points(self) -> [Vec2; LANES] {
+        let (front, back) = self.x.interleave(self.y);
+        let numbers = front.combine(back).to_array();
+        std::array::from_fn(|lane| Vec2::new(numbers[2 * lane], numbers[2 * lane + 1]))
     }
 
     /// With -0 turned into 0, since targets differ in which of them is the lesser.

@@ -75,7 +75,7 @@ pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
 #[doc(hidden)]
 pub mod internal {
     use crate::lanes::levels;
-    use crate::{Crowd, Index};
+    use crate::{Crowd, Grid, Index, Navigators};
 
     /// An index for each instruction set that this processor has.
     pub fn index_for_each_instruction_set() -> Vec<Index> {
@@ -85,6 +85,13 @@ pub mod internal {
     /// The bytes that an index has allocated.
     pub fn bytes_of(index: &Index) -> usize {
         index.bytes()
+    }
+
+    /// [`Navigators::steer`] for each instruction set, with no checks and no events.
+    pub fn steer_for_each_instruction_set() -> Vec<impl Fn(Navigators<'_>, &Grid, f32)> {
+        let steer =
+            |level| move |all: Navigators<'_>, grid: &Grid, dt| all.run(level, grid, dt, |_, _| {});
+        levels().into_iter().map(steer).collect()
     }
 
     /// A crowd for each instruction set.

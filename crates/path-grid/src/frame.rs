@@ -58,6 +58,7 @@ impl Frame {
         }
     }
 
+    #[inline]
     pub(crate) fn size(&self) -> UVec2 {
         UVec2::new(self.columns as u32, self.rows as u32)
     }
@@ -154,6 +155,7 @@ impl Window {
         (self.rows).flat_map(move |row| self.columns.clone().map(move |column| [column, row]))
     }
 
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.columns.len() * self.rows.len()
     }

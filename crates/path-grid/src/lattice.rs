@@ -153,6 +153,11 @@ impl Strides {
         let of = |legal: usize| std::array::from_fn(|bit| strides[bit] * (legal >> bit & 1) as i16);
         Self(Box::new(std::array::from_fn(of)))
     }
+
+    #[inline]
+    pub(crate) fn of_all_moves(&self) -> [i16; 8] {
+        self.0[usize::from(u8::MAX)]
+    }
 }
 
 /// The nodes of one size of body, as a graph.

@@ -40,10 +40,11 @@ pub use ground::Ground;
 pub use walls::Touch;
 pub use way::Wayfinder;
 
-/// What this crate's tests and benchmarks need. It is no part of the API and changes in any release.
+/// What `ecs-crowd`, the tests and the benchmarks need. It is no part of the API and changes in any release.
 #[doc(hidden)]
 pub mod internal {
     use crate::Field;
+    pub use crate::field::{Askers, BLOCK, Block};
 
     /// The bytes that a field has allocated.
     pub fn bytes_of(field: Field<'_>) -> usize {

@@ -15,9 +15,11 @@ use smallvec::SmallVec;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Navigate {
     pub(super) field: FieldId,
-    pub(super) state: State,
-    pub(super) is_paused: bool,
+    /// A `State` and `PAUSED`, in one word so that a vector can compare them.
+    flags: u32,
 }
+
+const PAUSED: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
@@ -28,15 +30,14 @@ pub(super) enum State {
     Stuck,
 }
 
-impl_state_hash!(Navigate { field, state => *state as u8, is_paused });
+impl_state_hash!(Navigate { field, flags });
 
 impl Navigate {
     /// By this field.
     pub fn new(field: FieldId) -> Self {
         Self {
             field,
-            state: State::Fresh,
-            is_paused: false,
+            flags: State::Fresh as u32,
         }
     }
 
@@ -49,39 +50,62 @@ impl Navigate {
     /// Goes by another field, at whose goals it can arrive afresh.
     pub fn set_field(&mut self, field: FieldId) {
         if field != self.field {
-            (self.field, self.state) = (field, State::Fresh);
+            self.field = field;
+            self.enter(State::Fresh);
         }
     }
 
     /// Whether the last step found it in a goal's cell.
     pub fn has_arrived(&self) -> bool {
-        self.state == State::Arrived
+        self.is_in(State::Arrived)
     }
 
     /// Whether the last step found no way for it.
     pub fn is_stuck(&self) -> bool {
-        self.state == State::Stuck
+        self.is_in(State::Stuck)
     }
 
     /// Whether it is paused.
     pub fn is_paused(&self) -> bool {
-        self.is_paused
+        self.flags & PAUSED != 0
     }
 
     /// Leaves steering and throttle as they are, or to a `Goal`, or takes them over again.
     pub fn set_paused(&mut self, paused: bool) {
-        self.is_paused = paused;
+        self.flags = self.flags & !PAUSED | if paused { PAUSED } else { 0 };
     }
 
     /// Whether the last step gave it a way to go.
     pub(crate) fn steers(&self) -> bool {
-        !self.is_paused && matches!(self.state, State::Underway | State::Arrived)
+        self.flags == State::Underway as u32 || self.flags == State::Arrived as u32
+    }
+
+    /// One that is on its way by a field, and not paused.
+    #[inline(always)]
+    pub(super) fn underway(field: FieldId) -> Self {
+        Self {
+            field,
+            flags: State::Underway as u32,
+        }
+    }
+
+    /// As `==`, with no branch.
+    #[inline(always)]
+    pub(super) fn is_same(&self, other: Self) -> bool {
+        (self.field == other.field) & (self.flags == other.flags)
+    }
+
+    #[inline]
+    pub(super) fn is_in(&self, state: State) -> bool {
+        self.flags & !PAUSED == state as u32
     }
 
     /// Returns the event for a state that is new.
     pub(super) fn enter(&mut self, state: State) -> Option<EventKind> {
+        let is_new = !self.is_in(state);
+        self.flags = self.flags & PAUSED | state as u32;
         match state {
-            _ if std::mem::replace(&mut self.state, state) == state => None,
+            _ if !is_new => None,
             State::Fresh | State::Underway => None,
             State::Arrived => Some(EventKind::Arrived),
             State::Stuck => Some(EventKind::NoWay),

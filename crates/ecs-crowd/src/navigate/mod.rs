@@ -2,10 +2,13 @@
 
 mod component;
 mod slices;
+mod step;
+mod thrust;
 
 use ecs_motion::{
     Behaviour, Description, Entity, Move2D, Rows, Step, System, Tables, ThrustAlongHeading,
 };
+use fearless_simd::Level;
 use path_grid::Grid;
 
 pub use component::{Beacon, Navigate};
@@ -47,6 +50,8 @@ impl Behaviour for Navigate {
             steerings: steerings.as_deref_mut(),
             headings: headings.as_deref(),
         };
-        navigators.run(&grid, step.dt(), |row, kind| step.report(row, 0.0, kind));
+        navigators.run(Level::new(), &grid, step.dt(), |row, kind| {
+            step.report(row, 0.0, kind)
+        });
     }
 }

@@ -3,8 +3,11 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
+
+use super::offers::Offers;
 use crate::GridError;
-use crate::lattice::{LENGTHS, Lattice, STRAIGHT, TOO_LONG};
+use crate::lattice::{Lattice, STRAIGHT, TOO_LONG};
 
 /// More than the dearest move spans.
 const BUCKETS: usize = 512;
@@ -40,7 +43,7 @@ pub(super) struct Flood {
     /// Where the next flood starts.
     pub(super) seeds: Vec<Entry>,
     ring: Vec<Vec<Entry>>,
-    found: Vec<Entry>,
+    offers: Offers,
 }
 
 impl Flood {
@@ -48,6 +51,17 @@ impl Flood {
     /// every node that has changed.
     pub(super) fn run(
         &mut self,
+        lattice: Lattice<'_>,
+        distances: &mut [u32],
+    ) -> Result<Range<usize>, GridError> {
+        self.offers.fit(lattice.strides.of_all_moves());
+        dispatch!(Level::new(), simd => self.spread(simd, lattice, distances))
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd>(
+        &mut self,
+        simd: S,
         lattice: Lattice<'_>,
         distances: &mut [u32],
     ) -> Result<Range<usize>, GridError> {
@@ -76,12 +90,12 @@ impl Flood {
             for entry in &*due {
                 (least, most) = (least.min(entry.node()), most.max(entry.node()));
             }
-            let count = relax(lattice, distances, due, &mut self.found);
+            let improved = self.offers.relax(simd, lattice, distances, due);
             due.clear();
-            for &entry in &self.found[..count] {
+            waiting += improved.len();
+            for entry in improved {
                 self.ring[entry.bucket() % BUCKETS].push(entry);
             }
-            waiting += count;
         }
         Ok(least..most + 1)
     }
@@ -97,31 +111,4 @@ fn drop_stale(entries: &mut Vec<Entry>, distances: &[u32]) {
         kept += usize::from(distances[entry.node()] == entry.distance());
     }
     entries.truncate(kept);
-}
-
-/// Improves the neighbours of some nodes, lists those in `found`, and returns how many they are.
-/// Whether one improves cannot be foreseen, so there is no branch on it.
-#[inline(always)]
-fn relax(
-    lattice: Lattice<'_>,
-    distances: &mut [u32],
-    due: &[Entry],
-    found: &mut Vec<Entry>,
-) -> usize {
-    if found.len() < due.len() * 8 {
-        found.resize(due.len() * 8, Entry::default());
-    }
-    let mut count = 0;
-    for entry in due {
-        let cost = u32::from(lattice.costs[entry.node()]);
-        let (room, mut taken) = (&mut found[count..count + 8], 0);
-        for (next, length) in lattice.neighbours(entry.node()).into_iter().zip(LENGTHS) {
-            let (offer, old) = (entry.distance() + length * cost, distances[next]);
-            distances[next] = offer.min(old);
-            room[taken & 7] = Entry::new(offer, next);
-            taken += usize::from(offer < old);
-        }
-        count += taken;
-    }
-    count
 }

@@ -2,6 +2,8 @@
 
 mod aim;
 mod flood;
+mod lanes;
+mod offers;
 mod plan;
 mod repair;
 
@@ -13,6 +15,7 @@ use glam::{UVec2, Vec2};
 use path_core::impl_state_hash;
 
 pub(crate) use flood::Entry;
+pub use lanes::{Askers, BLOCK, Block};
 pub(crate) use plan::{Land, Plan};
 pub(crate) use repair::Work;
 

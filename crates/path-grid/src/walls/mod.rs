@@ -16,6 +16,8 @@ use crate::{Field, Grid};
 const LEAST_RADIUS: f64 = 1e-3;
 /// And as this share of the furthest coordinate, so that no rounding puts its centre in a wall.
 const ROUNDING: f64 = 5e-7;
+/// More cells than those two and the rounding of an f32 can add to a radius.
+const MARGIN: f32 = 0.0625;
 /// A box of more cells is not worth a look before the sweep.
 const QUICK_LOOK: usize = 64;
 
@@ -93,6 +95,31 @@ impl Field<'_> {
     }
 }
 
+/// The usual case, with one branch: the move and a margin lie in two by two cells, and those are free.
+#[inline(always)]
+fn is_plainly_clear(grid: &Grid, from: Vec2, to: Vec2, radius: f32) -> bool {
+    let (frame, scale) = (&grid.frame, 1.0 / grid.frame.side);
+    let (from, to) = ((from - frame.origin) * scale, (to - frame.origin) * scale);
+    let (middle, reach) = (
+        (from + to) * 0.5,
+        (from - to).abs() * 0.5 + (radius * scale + MARGIN),
+    );
+    let (low, high) = (middle - reach, middle + reach);
+    let is_inside = low.cmpge(Vec2::ZERO) & high.cmplt(frame.size().as_vec2());
+    if !(is_inside.all() & (radius >= 0.0)) {
+        return false;
+    }
+    let ([left, bottom], [right, top]) = (low.as_uvec2().to_array(), high.as_uvec2().to_array());
+    let is_free =
+        |column: u32, row: u32| grid.cells.costs[(row * frame.size().x + column) as usize] != 0;
+    (right - left < 2)
+        & (top - bottom < 2)
+        & is_free(left, bottom)
+        & is_free(right, bottom)
+        & is_free(left, top)
+        & is_free(right, top)
+}
+
 /// A circle's move, counted in cells.
 struct Sweep<'a> {
     terrain: Terrain<'a>,
@@ -105,9 +132,17 @@ struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     /// It is `None` if no wall is near.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn new(grid: &'a Grid, from: Vec2, to: Vec2, radius: f32) -> Option<Self> {
+        if is_plainly_clear(grid, from, to, radius) {
+            return None;
+        }
+        Self::look_closer(grid, from, to, radius)
+    }
+
+    #[track_caller]
+    fn look_closer(grid: &'a Grid, from: Vec2, to: Vec2, radius: f32) -> Option<Self> {
         let (frame, side) = (&grid.frame, f64::from(grid.frame.side));
         let (from, to) = (finite(from, "a move's start"), finite(to, "a move's end"));
         let furthest = frame

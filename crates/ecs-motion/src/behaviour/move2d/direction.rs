@@ -23,6 +23,15 @@ impl Direction {
         Self(unit(direction.into(), "a direction"))
     }
 
+    /// Points along a vector whose length is 1 already, for a behaviour that has normalised many at
+    /// once. Only a debug build checks that.
+    #[inline]
+    #[track_caller]
+    pub fn from_unit(unit: Vec2) -> Self {
+        debug_assert!(unit.is_normalized(), "{unit} is no unit vector");
+        Self(unit)
+    }
+
     /// Points at an angle in radians, positive from +x toward +y.
     ///
     /// # Panics

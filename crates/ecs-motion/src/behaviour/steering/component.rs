@@ -9,7 +9,7 @@ use crate::batch::made_of_numbers;
 use crate::check::{finite, not_negative, unit};
 use crate::components::unit_at;
 use crate::error::check_dt;
-use crate::{Heading, MotionError};
+use crate::{Direction, Heading, MotionError};
 
 pub(super) const PAUSED: u32 = 1;
 pub(crate) const INSTANT: u32 = 1 << 1;
@@ -152,6 +152,12 @@ impl Steering {
     #[track_caller]
     pub fn set_target(&mut self, direction: impl Into<Vec2>) {
         self.target = unit(direction.into(), "a target direction");
+    }
+
+    /// The same, for a direction that needs no normalising.
+    #[inline]
+    pub fn set_target_direction(&mut self, direction: Direction) {
+        self.target = direction.vector();
     }
 
     /// Faces a direction with no turn: sets both the entity's heading and the target.
