@@ -16,7 +16,8 @@ use crate::lanes::{Bits, Floats, LANES, Mask, Xy, splat, transpose};
 const TINY: f32 = 1e-18;
 
 /// What its neighbours see of a body: x, y, radius and the inverse of its mass; then the unit
-/// vector of its wished step, that step's length, and a number that is drawn from its id.
+/// vector of its wished step, that step's length, and a number that is drawn from its id. The
+/// radius is negative for a body that is near a corner of a wall.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(super) struct Seen(pub(super) [[f32; 4]; 2]);
@@ -45,6 +46,7 @@ struct Bodies<S: Simd> {
     way: Xy<S>,
     step: Floats<S>,
     lot: Floats<S>,
+    is_at_post: Mask<S>,
 }
 
 impl<S: Simd> Bodies<S> {
@@ -54,7 +56,8 @@ impl<S: Simd> Bodies<S> {
         let [way_x, way_y, step, lot] = transpose(simd, |lane| seen[lane].0[1]);
         Self {
             centre: Xy { x, y },
-            radius,
+            radius: radius.abs(),
+            is_at_post: radius.simd_lt(0.0),
             give,
             way: Xy { x: way_x, y: way_y },
             step,
@@ -195,7 +198,15 @@ impl<S: Simd> Askers<S> {
         let behind = ((own_closing + other_leaving) * 2.0).min(one).max(-1.0);
         let zeal = (is_deep | opposite.simd_gt(zero)).select(zero, self.zeal);
         let shifted = share + (one - zeal * 2.0) * behind * share * (one - share) * (2.0 * SHIFT);
-        let excess = overlap - diameter * SLOP;
+        let leads = (behind + (other.lot - own.lot) * TINY).simd_lt(zero);
+        let mut excess = overlap - diameter * SLOP;
+        let is_at_post = own.is_at_post | other.is_at_post;
+        if is_at_post.any_true() {
+            let both_walk = own.step.min(other.step).min(other.give).simd_gt(zero);
+            let converge = own_closing.simd_gt(-VYING) & other_leaving.simd_lt(VYING);
+            let yields = is_at_post & is_real & both_walk & converge & !leads;
+            excess = yields.select(excess + diameter * YIELD, excess);
+        }
         let pushed = excess.simd_gt(zero).select(shifted, zero);
         self.push = self.push.minus(toward.times(excess * pushed));
         self.shares += pushed;
@@ -208,7 +219,6 @@ impl<S: Simd> Askers<S> {
         let shove = is_idle.select(one, one - share * 2.0) * SHOVE;
         let room = (diameter * shove.max(opposite * SQUEEZE) - excess).max(zero);
         let room = other_leaving.simd_lt(zero).select(room * 0.5, room);
-        let leads = (behind + (other.lot - own.lot) * TINY).simd_lt(zero);
         let force = leads.select(one * FORCE, one * LESSER_FORCE);
         let press = self.press.min((diameter * PRESSED - overlap) * 0.5);
         Limit {

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 
 use ecs_motion::{Move2D, Position, Vec2};
 use fearless_simd::{Level, dispatch};
+use path_grid::internal::is_near_a_corner;
 
 pub use component::Separate;
 use kernel::{Group, Seen};
@@ -19,7 +20,7 @@ use crate::index::{Circles, FURTHEST, Table};
 use crate::lanes::LANES;
 use crate::moves::BreakKind;
 use crate::threads::{PIECE, Threads, with_parallel};
-use crate::{BodyId, Collider, CrowdError, Moves};
+use crate::{BodyId, Collider, CrowdError, Moves, Walls};
 
 /// The radii that take part. Beyond them, squares would vanish or overflow.
 const RADII: RangeInclusive<f32> = 1e-12..=1e15;
@@ -183,7 +184,12 @@ impl Separation {
             let way = wish * if step > 0.0 { 1.0 / step } else { 0.0 };
             let give = mover.map_or(0.0, |_| separate.give(radius));
             let (slot, lot) = (slot as usize, lot(moves.ids[row].to_number()));
-            self.seen[slot] = Seen([[start.x, start.y, radius, give], [way.x, way.y, step, lot]]);
+            let grid =
+                (moves.grid).filter(|_| mover.is_some() && moves.walls_of(row) == Walls::Slide);
+            let is_at_post = grid
+                .is_some_and(|grid| is_near_a_corner(grid, start, radius * tuning::NEAR_A_POST));
+            let signed = if is_at_post { -radius } else { radius };
+            self.seen[slot] = Seen([[start.x, start.y, signed, give], [way.x, way.y, step, lot]]);
 
             let (group, lane) = (&mut self.groups[slot / LANES], slot % LANES);
             group.pace[lane] = mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * dt);

@@ -3,9 +3,9 @@
 use ecs_motion::hecs::Without;
 use ecs_motion::{Arena, ArenaEdge, Entity, Motion, Move2D, Position, World};
 
-use super::columns::{read, write};
+use super::columns::{read, read_or, write};
 use super::line::Line;
-use crate::{Collider, CrowdError, Separate, Separation};
+use crate::{Collider, CrowdError, Grid, Separate, Separation, Walls};
 
 type Pushed<'a> = (&'a Position, &'a Collider, &'a Separate, &'a Move2D);
 type Pushing<'a> = Without<(&'a Position, &'a Collider, &'a Separate), &'a Move2D>;
@@ -15,6 +15,7 @@ pub(super) struct Apart {
     pub(super) separation: Separation,
     separates: Vec<Separate>,
     movers: Vec<Move2D>,
+    walls: Vec<Walls>,
 }
 
 impl Apart {
@@ -23,12 +24,14 @@ impl Apart {
             separation,
             separates: Vec::new(),
             movers: Vec::new(),
+            walls: Vec::new(),
         }
     }
 
     pub(super) fn step(
         &mut self,
         world: &mut World,
+        grid: Option<&Grid>,
         motion: &Motion,
         line: &mut Line,
         dt: f32,
@@ -45,7 +48,13 @@ impl Apart {
         read::<Pushed<'_>, _>(world, &mut self.separates);
         read::<Pushing<'_>, _>(world, &mut self.separates);
         line.trace(motion, dt);
-        (self.separation).step(line.moves(), &mut self.separates, &mut self.movers, dt)?;
+        let mut moves = line.moves();
+        if let Some(grid) = grid {
+            self.walls.clear();
+            read_or::<Pushed<'_>, _>(world, &mut self.walls, Walls::Slide);
+            moves = moves.with_walls(grid, &self.walls);
+        }
+        (self.separation).step(moves, &mut self.separates, &mut self.movers, dt)?;
 
         let in_arenas = world
             .query_mut::<(Entity, &Position, &Arena)>()

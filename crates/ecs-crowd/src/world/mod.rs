@@ -136,8 +136,8 @@ impl Crowd {
         if !std::mem::take(&mut self.has_begun) {
             return Err(CrowdError::NotBegun);
         }
-        self.apart.step(world, motion, &mut self.line, dt)?;
         let (grid, line) = (map::grid_of(world), &mut self.line);
+        self.apart.step(world, grid.as_ref(), motion, line, dt)?;
         if let Some(grid) = &grid {
             self.walled.step(world, grid, motion, line, dt)?;
             self.shots

@@ -107,7 +107,7 @@ fn slices_that_do_not_fit_are_refused() {
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the column of Separate has 1 rows, where that of ids has 2"
+        "the column of Separate has 1 rows, where the first has 2"
     );
 
     let breaks = [Break::expiry(2, 0.0)];

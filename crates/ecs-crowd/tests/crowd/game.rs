@@ -1,7 +1,9 @@
 //! A world with all that steps it.
 
-use ecs_crowd::{Collider, Crowd, Separate};
-use ecs_motion::{Direction, Entity, Goal, Motion, Move2D, PathSet, Position, Vec2, World};
+use ecs_crowd::{Collider, Crowd, FieldId, Grid, Navigate, Separate};
+use ecs_motion::{
+    Direction, Entity, EventKind, Goal, Motion, Move2D, PathSet, Position, Vec2, World,
+};
 use spawn::Registry;
 
 pub(crate) const DT: f32 = 1.0 / 60.0;
@@ -22,6 +24,47 @@ pub(crate) fn gait(speed: f32) -> Move2D {
 }
 
 impl Game {
+    pub(crate) fn on(grid: Grid) -> Self {
+        let mut game = Self::default();
+        game.world.spawn((grid,));
+        game
+    }
+
+    pub(crate) fn grid(&mut self) -> &mut Grid {
+        self.world
+            .query_mut::<&mut Grid>()
+            .into_iter()
+            .next()
+            .unwrap()
+    }
+
+    /// A point that goes by a field.
+    pub(crate) fn navigator(
+        &mut self,
+        at: impl Into<Vec2>,
+        mover: Move2D,
+        field: FieldId,
+    ) -> Entity {
+        self.world.spawn((
+            Position(at.into()),
+            Direction::default(),
+            mover,
+            Navigate::new(field),
+        ))
+    }
+
+    /// What happens in so many ticks.
+    pub(crate) fn watch(&mut self, ticks: usize) -> Vec<EventKind> {
+        let tick = |_| {
+            self.step(DT);
+            self.motion
+                .events()
+                .map(|event| event.kind)
+                .collect::<Vec<_>>()
+        };
+        (0..ticks).flat_map(tick).collect()
+    }
+
     pub(crate) fn step(&mut self, dt: f32) {
         let Self {
             world,

@@ -109,7 +109,7 @@ fn unequal_columns_are_refused_and_change_nothing() {
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "the column of Collider has 0 rows, where that of ids has 2"
+        "the column of Collider has 0 rows, where the first has 2"
     );
     assert_eq!(near(&index, [0.0, 0.0], 0.0), [0]);
 }

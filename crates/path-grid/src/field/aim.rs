@@ -52,9 +52,19 @@ fn look_ahead(frame: &Frame, lattice: Lattice<'_>, distances: &[u32], own: Spot)
             break;
         }
         at = next;
-        if distances[frame.index(at)] == 0 {
+        if distances[frame.index(at)] == 0
+            || (count == 0 && passes_a_corner(lattice.moves[frame.index(own)], last))
+        {
             break;
         }
     }
     at
+}
+
+/// Whether a straight move starts to run along a wall. A body that aimed far past its corner would
+/// meet that head-on, and hardly slide. The next centre leads it round.
+fn passes_a_corner(legal: u8, bit: usize) -> bool {
+    let has = |bit: usize| legal >> bit & 1 != 0;
+    let (left, right) = ((bit + 1) % 4, (bit + 3) % 4);
+    bit < 4 && ((has(left) && !has(4 + bit)) || (has(right) && !has(4 + right)))
 }

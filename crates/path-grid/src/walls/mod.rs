@@ -95,6 +95,32 @@ impl Field<'_> {
     }
 }
 
+/// Whether a corner of a wall sticks out less than `reach` from a point, as a door's post does.
+#[inline]
+pub fn is_near_a_corner(grid: &Grid, point: Vec2, reach: f32) -> bool {
+    Sweep::new(grid, point, point, reach).is_some_and(
+        |Sweep {
+             terrain,
+             from,
+             radius,
+             ..
+         }| {
+            terrain
+                .near(from + 0.5, from + 0.5, (radius - 0.5).max(0.0))
+                .spots()
+                .any(|[x, y]| {
+                    let cells = [[x, y], [x - 1, y], [x, y - 1], [x - 1, y - 1]];
+                    from.distance_squared(DVec2::new(x.into(), y.into())) < radius * radius
+                        && cells
+                            .into_iter()
+                            .filter(|&cell| terrain.is_wall(cell))
+                            .count()
+                            == 1
+                })
+        },
+    )
+}
+
 /// The usual case, with one branch: the move and a margin lie in two by two cells, and those are free.
 #[inline(always)]
 fn is_plainly_clear(grid: &Grid, from: Vec2, to: Vec2, radius: f32) -> bool {
