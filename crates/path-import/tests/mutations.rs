@@ -3,7 +3,7 @@
 mod common;
 
 use path_core::PathSet;
-use path_import::{ErrorKind, Format, read_bytes};
+use path_import::{ErrorKind, Format, read_bytes, read_grid_bytes};
 use test_support::Dice;
 
 const FIXTURES: [(&str, bool); 7] = [
@@ -82,5 +82,39 @@ fn mutated_fixtures_give_valid_paths_or_an_error() {
             read > 100 && refused > 100,
             "{name}: {read} read, {refused} refused"
         );
+    }
+}
+
+#[test]
+fn mutated_fixtures_give_valid_grids_or_an_error() {
+    for (name, enabled) in [
+        ("cellar.map", cfg!(feature = "movingai")),
+        ("moat.tmx", cfg!(feature = "tiled")),
+        ("moat.tmj", cfg!(feature = "tiled")),
+        ("moat.ldtk", cfg!(feature = "ldtk")),
+    ] {
+        let (format, clean) = (
+            Format::of_file(name).unwrap(),
+            std::fs::read(common::fixture(name)).unwrap(),
+        );
+        assert_eq!(read_grid_bytes(&clean, format).is_ok(), enabled);
+        let (mut dice, mut read) = (Dice::new(8), 0);
+        for _ in 0..2000 {
+            let mut bytes = clean.clone();
+            (0..=dice.below(2)).for_each(|_| mutate(&mut bytes, &mut dice));
+            for grid in read_grid_bytes(&bytes, format)
+                .iter()
+                .flat_map(|level| level.grids())
+            {
+                read += 1;
+                assert_eq!(grid.values().len(), grid.size().element_product() as usize);
+                assert!(
+                    grid.to_grid()
+                        .ok()
+                        .is_none_or(|built| built.size() == grid.size())
+                );
+            }
+        }
+        assert_eq!(read > 20, enabled, "{name}: {read}");
     }
 }

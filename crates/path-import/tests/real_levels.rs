@@ -1,5 +1,4 @@
-//! Level files from other projects, which are kept outside this one. `WAYFARE_LEVELS` names
-//! their folder if it is not the usual one.
+//! Level files from other projects, which are kept outside this one.
 #![cfg(all(
     feature = "csv",
     feature = "geojson",
@@ -11,18 +10,12 @@
 mod common;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
 
-use common::{length, points, read, utf16};
+use common::{length, levels, points, read, utf16};
 use path_core::{PathSet, Vec2};
 use path_import::{Format, read_bytes, read_file};
 use serde_json::{Map, Value};
 use test_support::assert_near;
-
-fn levels() -> PathBuf {
-    let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/levels");
-    std::env::var_os("WAYFARE_LEVELS").map_or(usual, PathBuf::from)
-}
 
 fn text(name: &str) -> String {
     std::fs::read_to_string(levels().join(name))

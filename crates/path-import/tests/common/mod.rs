@@ -1,7 +1,7 @@
 //! What the tests of the readers share.
 #![allow(dead_code)]
 
-use path_import::{Format, Level, LevelPath, read_bytes};
+use path_import::{Format, Level, LevelGrids, LevelPath, read_bytes, read_grid_bytes};
 
 #[track_caller]
 pub(crate) fn read(text: &str, format: Format) -> Level {
@@ -43,4 +43,21 @@ pub(crate) fn properties(path: &LevelPath) -> Vec<String> {
     path.properties()
         .map(|(name, value)| format!("{name}={value}"))
         .collect()
+}
+
+#[track_caller]
+pub(crate) fn grids(text: impl AsRef<[u8]>, format: Format) -> LevelGrids {
+    read_grid_bytes(text, format).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The message with which a text's grids are refused.
+#[track_caller]
+pub(crate) fn grid_fault(text: &str, format: Format) -> String {
+    read_grid_bytes(text, format).unwrap_err().to_string()
+}
+
+/// The folder of other projects' level files. `WAYFARE_LEVELS` names it if it is not the usual one.
+pub(crate) fn levels() -> std::path::PathBuf {
+    let usual = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/levels");
+    std::env::var_os("WAYFARE_LEVELS").map_or(usual, Into::into)
 }
