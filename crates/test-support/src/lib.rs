@@ -18,6 +18,7 @@ pub use spacing::{Body, Spacing};
 #[doc = include_str!("../../../docs/engines.md")]
 #[doc = include_str!("../../../docs/followers.md")]
 #[doc = include_str!("../../../docs/graphs.md")]
+#[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/motion.md")]
 #[doc = include_str!("../../../docs/paths.md")]

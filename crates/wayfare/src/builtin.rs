@@ -6,7 +6,7 @@ use crate::cli::ScenesArgs;
 use crate::output;
 
 /// Each scene's name and text. The text starts with a comment that says what it shows.
-pub(crate) const SCENES: [(&str, &str); 8] = [
+pub(crate) const SCENES: [(&str, &str); 9] = [
     (
         "tower-defense",
         include_str!("../scenes/tower-defense.toml"),
@@ -18,6 +18,7 @@ pub(crate) const SCENES: [(&str, &str); 8] = [
     ("city", include_str!("../scenes/city.toml")),
     ("horde", include_str!("../scenes/horde.toml")),
     ("flock", include_str!("../scenes/flock.toml")),
+    ("maze", include_str!("../scenes/maze.toml")),
 ];
 
 pub(crate) fn find(name: &str) -> Result<&'static str> {

@@ -17,7 +17,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Run a scene, or followers on a level's paths, and print a summary
     Run(RunArgs),
-    /// List the paths in a level file
+    /// List the paths and grids in a level file
     Paths(PathsArgs),
     /// List the built-in scenes, or print one
     Scenes(ScenesArgs),
@@ -65,9 +65,9 @@ pub(crate) struct RunArgs {
 
 #[derive(Debug, Args)]
 pub(crate) struct PathsArgs {
-    /// A level: CSV, Tiled, SVG, LDtk or GeoJSON
+    /// A level: CSV, Tiled, SVG, LDtk, GeoJSON or a Moving AI map
     pub(crate) file: PathBuf,
-    /// List only the paths with this name, id, layer or class
+    /// List only the paths and grids with this name, id, layer or class
     #[arg(long, value_name = "TEXT")]
     pub(crate) select: Option<String>,
     /// Print the list as one JSON object

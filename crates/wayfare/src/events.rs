@@ -122,6 +122,7 @@ fn of_motion(event: Event, now: &Simulation) -> Result<Row> {
             ("hit", None)
         }
         EventKind::Spent => ("spent", None),
+        EventKind::NoWay => ("no-way", None),
         EventKind::Blocked { block } => {
             other = block.map_or(Party::Nobody, Party::Entity);
             (

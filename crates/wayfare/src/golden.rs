@@ -12,7 +12,7 @@ use crate::scene::{self, Overrides};
 
 /// Each scene's name and final hash, and then how many entities spawned and finished. If only the
 /// hash moves, suspect the last bits of some arithmetic, or a change in what is hashed.
-const GOLDEN: [(&str, u64, [u64; 2]); 8] = [
+const GOLDEN: [(&str, u64, [u64; 2]); 9] = [
     ("tower-defense", 0x2cdb_705b_116c_1423, [663, 300]),
     ("bullets", 0x63b9_c283_0f9a_1d6e, [1874, 1333]),
     ("swarm", 0x5bcd_748b_7fc6_6ea3, [1122, 0]),
@@ -21,6 +21,7 @@ const GOLDEN: [(&str, u64, [u64; 2]); 8] = [
     ("city", 0x313c_aca8_4987_10ff, [245, 151]),
     ("horde", 0x2b44_397d_7f2d_de47, [1723, 643]),
     ("flock", 0x2b75_95bf_d17d_ac0e, [541, 0]),
+    ("maze", 0x5ba3_f110_5362_a954, [752, 565]),
 ];
 
 #[test]

@@ -1,11 +1,12 @@
-//! Level files: reading and selecting their paths, and putting followers on them.
+//! Level files: reading and selecting their paths and grids, and putting followers on the paths.
 
 use std::collections::BTreeSet;
+use std::fmt::Debug;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use ecs_motion::{Follow, Mode, PathId, PathSet};
-use path_import::{Level, LevelPath};
+use path_import::{Level, LevelGrid, LevelGrids, LevelPath};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random, Wave};
 
 use crate::cli::Input;
@@ -23,9 +24,61 @@ const LABELS_SHOWN: usize = 12;
 /// Reads a level, and adds its warnings under the file's name.
 pub(crate) fn read(file: &Path, warnings: &mut Vec<String>) -> Result<Level> {
     let level = path_import::read_file(file)?;
-    let named = |warning| format!("{}: {warning}", file.display());
-    warnings.extend(level.warnings().iter().map(named));
+    warnings.extend(named(file, level.warnings()));
     Ok(level)
+}
+
+/// The same for its grids.
+pub(crate) fn read_grids(file: &Path, warnings: &mut Vec<String>) -> Result<LevelGrids> {
+    let level = path_import::read_grids(file)?;
+    warnings.extend(named(file, level.warnings()));
+    Ok(level)
+}
+
+fn named(file: &Path, warnings: &[String]) -> impl Iterator<Item = String> {
+    (warnings.iter()).map(move |warning| format!("{}: {warning}", file.display()))
+}
+
+/// The grids that match `text`, or all of them. There is at least one.
+pub(crate) fn select_grids<'a>(
+    level: &'a LevelGrids,
+    text: Option<&str>,
+) -> Result<Vec<&'a LevelGrid>> {
+    let Some(text) = text else {
+        return Ok(level.grids().iter().collect());
+    };
+    let chosen: Vec<&LevelGrid> = level.select(text).collect();
+    ensure!(
+        !chosen.is_empty(),
+        "no grid has the name, id, group or class {text:?}; the level has {}",
+        grid_labels(level.grids())
+    );
+    Ok(chosen)
+}
+
+pub(crate) fn single_grid<'a>(level: &'a LevelGrids, text: Option<&str>) -> Result<&'a LevelGrid> {
+    match select_grids(level, text)?[..] {
+        [grid] => Ok(grid),
+        ref several => bail!(
+            "this needs one grid, and there are {}; `select` one of {}",
+            several.len(),
+            grid_labels(several.iter().copied())
+        ),
+    }
+}
+
+/// A text for each grid that selects it: its id if it has the name of one before it.
+fn grid_labels<'a>(grids: impl IntoIterator<Item = &'a LevelGrid>) -> String {
+    let mut labels: BTreeSet<String> = BTreeSet::new();
+    for grid in grids {
+        let name = (grid.group()).map_or(grid.name().to_owned(), |group| {
+            format!("{group}/{}", grid.name())
+        });
+        if !labels.insert(name) {
+            labels.extend(grid.id().map(str::to_owned));
+        }
+    }
+    first_few(&labels)
 }
 
 /// The paths that match `text`, or all of them. There is at least one.
@@ -64,6 +117,10 @@ fn labels(paths: &[LevelPath]) -> String {
         .flat_map(|path| [Some(path.name()), path.layer(), path.class()])
         .flatten()
         .collect();
+    first_few(&labels)
+}
+
+fn first_few(labels: &BTreeSet<impl Debug>) -> String {
     let mut shown: Vec<String> = labels
         .iter()
         .take(LABELS_SHOWN)

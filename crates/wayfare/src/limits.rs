@@ -16,6 +16,9 @@ pub(crate) const MAX_SCENE_BYTES: u64 = 16 << 20;
 /// The most waypoints in all of a scene's paths and drawn edges.
 pub(crate) const MAX_SCENE_WAYPOINTS: usize = 10_000_000;
 pub(crate) const MAX_SPAWNERS: usize = 10_000;
+pub(crate) const MAX_FIELDS: usize = 1000;
+/// The most cells in all of a scene's fields.
+pub(crate) const MAX_FIELD_CELLS: u64 = 1 << 27;
 /// The most entities a second from a spawner without end.
 pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
 /// The most routes that one spawner draws.

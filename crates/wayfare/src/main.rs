@@ -8,6 +8,7 @@ mod golden;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod growth;
 mod journal;
+mod landscape;
 mod level;
 mod limits;
 mod load;

@@ -52,14 +52,24 @@ pub(crate) struct Script {
 
 impl Script {
     pub(crate) fn emit_from(&mut self, spawner: &str, target: Target, heading: Option<Heading>) {
-        self.targets.insert(target, None);
+        self.watch(target);
         let waiting = self.emitters.entry(target).or_default();
         waiting.push((spawner.to_owned(), heading));
     }
 
     pub(crate) fn aim_at(&mut self, spawner: SpawnerId, target: Target) {
-        self.targets.insert(target, None);
+        self.watch(target);
         self.goals.insert(spawner, target);
+    }
+
+    /// Has it look out for an entity.
+    pub(crate) fn watch(&mut self, target: Target) {
+        self.targets.insert(target, None);
+    }
+
+    /// An entity that it looks out for, once that has spawned.
+    pub(crate) fn entity(&self, target: Target) -> Option<Entity> {
+        *self.targets.get(&target)?
     }
 
     /// A gate that has several signals is closed while any of them says so.

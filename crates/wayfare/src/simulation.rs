@@ -9,6 +9,7 @@ use ecs_traffic::{Traffic, TrafficEventKind};
 use spawn::{Registry, Spawned, Spawner, SpawnerId};
 
 use crate::journal::Journal;
+use crate::landscape::Landscape;
 use crate::limits::MAX_ENTITIES;
 use crate::others::Others;
 use crate::script::Script;
@@ -23,8 +24,9 @@ pub(crate) struct Simulation {
     pub(crate) registry: Registry,
     pub(crate) traffic: Option<Traffic>,
     pub(crate) motion: Motion,
-    /// Only if some bodies hit, separate or flock.
+    /// Only if some bodies hit, separate, flock, navigate or meet walls.
     pub(crate) crowd: Option<Crowd>,
+    pub(crate) landscape: Option<Landscape>,
     pub(crate) script: Script,
     pub(crate) journal: Journal,
     /// Each fixed block's place in the scene's list.
@@ -53,6 +55,7 @@ impl Simulation {
             traffic: None,
             motion: Motion::new(),
             crowd: None,
+            landscape: None,
             script: Script::default(),
             journal: Journal::default(),
             blocks: BTreeMap::new(),
@@ -83,13 +86,17 @@ impl Simulation {
 
     fn frame(&mut self, dt: f32) -> Result<()> {
         self.journal.clear();
+        // The middle of the step, so that no rounding moves a switch that falls on a tick.
+        let time = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
+        // Tick 0 has nobody yet whom a change could block.
+        if let Some(landscape) = self.landscape.as_mut().filter(|_| self.tick > 0) {
+            landscape.step(&mut self.world, &self.script, time)?;
+        }
         if let Some(crowd) = &mut self.crowd {
             crowd.before_step(&mut self.world, &mut self.motion)?;
         }
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
-            // The middle of the step, so that no rounding moves a switch that falls on a tick.
-            let time = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
             self.script.work_gates(traffic, time);
             traffic.step(&mut self.world, dt)?;
         }

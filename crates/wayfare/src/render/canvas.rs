@@ -8,6 +8,7 @@ use tiny_skia::{
 
 use super::capture::{Frame, Sample, Shape};
 use super::colors::{self, Rgb};
+use super::floor::{Floor, WALL};
 use super::framing::{self};
 use super::recording::Recording;
 use super::scenery::Scenery;
@@ -18,6 +19,8 @@ const MARGIN: f64 = 0.04;
 const FAR: f64 = 20_000.0;
 /// Half the length of a leading entity that has no size, in thin lines' widths.
 const LARGE_DART: f32 = 10.0;
+/// From cells of so many pixels on, walls have a rim.
+const RIMMED: f32 = 6.0;
 /// A dart of radius 1 that points along +x.
 const DART: [[f32; 2]; 4] = [[1.0, 0.0], [-0.8, 0.75], [-0.4, 0.0], [-0.8, -0.75]];
 
@@ -35,7 +38,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// The scenery of a recording. The height suits the view, from 1/4 to 3/4 of the width.
+    /// Blank, with the view of a recording. The height suits the view, from 1/4 to 3/4 of the width.
     pub(super) fn new(recording: &Recording, width: u16) -> Self {
         let view = framing::view(recording);
         let (width, size): (f64, DVec2) = (width.into(), view.size());
@@ -54,7 +57,6 @@ impl Canvas {
         };
         canvas.pixels.fill(color(colors::BACKGROUND, 1.0));
         canvas.draw_grid();
-        canvas.draw_scenery(&recording.scenery);
         canvas
     }
 
@@ -96,7 +98,55 @@ impl Canvas {
         }
     }
 
-    fn draw_scenery(&mut self, scenery: &Scenery) {
+    /// Each pixel takes the shade of the cell under it. Where cells are large, walls get a rim.
+    fn draw_floor(&mut self, floor: &Floor, tick: u64) {
+        let (shades, size) = (floor.shades_at(tick), self.size().as_dvec2());
+        let [columns, rows]: [Vec<Option<usize>>; 2] = [0, 1].map(|axis| {
+            let place = |pixel: i32| {
+                (f64::from(pixel) + 0.5 - size[axis] / 2.0) / self.scale[axis] + self.center[axis]
+            };
+            (-1..=size[axis] as i32)
+                .map(|pixel| floor.line_at(axis, place(pixel)))
+                .collect()
+        });
+        let shade =
+            |x: usize, y: usize| Some(shades[rows[y]? * floor.size.x as usize + columns[x]?]);
+        let has_rims =
+            self.extent(floor.bounds.max - floor.bounds.min).x >= RIMMED * floor.size.x as f32;
+        for (index, pixel) in self
+            .pixels
+            .data_mut()
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .enumerate()
+        {
+            let (x, y) = (index % size.x as usize + 1, index / size.x as usize + 1);
+            let Some(own) = shade(x, y) else { continue };
+            let is_bare = |other: Option<u8>| {
+                other.is_none_or(|other| has_rims && own >= WALL && other < WALL)
+            };
+            let is_rim = [
+                shade(x - 1, y),
+                shade(x + 1, y),
+                shade(x, y - 1),
+                shade(x, y + 1),
+            ]
+            .into_iter()
+            .any(is_bare);
+            pixel[..3].copy_from_slice(if is_rim {
+                &colors::LINE
+            } else {
+                &colors::CELLS[usize::from(own)]
+            });
+        }
+    }
+
+    /// What is behind the entities at a tick.
+    pub(super) fn draw_scenery(&mut self, scenery: &Scenery, tick: u64) {
+        if let Some(floor) = &scenery.floor {
+            self.draw_floor(floor, tick);
+        }
         let road = self.road_width(scenery);
         for (rgb, width) in [(colors::ROAD, road), (colors::LINE, self.hair)] {
             for path in &scenery.paths {
@@ -113,9 +163,9 @@ impl Canvas {
             self.outline(self.rectangle(*block), Some(colors::BLOCK));
         }
         let reach = 0.3 * road;
-        for merge in &scenery.merges {
+        for mark in scenery.marks() {
             let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
-                .map(|way| self.pixel(*merge) + way * reach);
+                .map(|way| self.pixel(mark) + way * reach);
             self.outline(polygon(corners), Some(colors::ROAD));
         }
     }

@@ -13,6 +13,16 @@ pub(super) const OUTLINE: Rgb = [0x70, 0x80, 0xa6];
 pub(super) const WAITING: Rgb = [0xff, 0x3b, 0x4e];
 pub(super) const HIT: Rgb = [0xff, 0x8a, 0x3d];
 
+/// A grid's cells: plain, three that cost more and more, a wall, and one that was built in the run.
+pub(super) const CELLS: [Rgb; 6] = [
+    [0x12, 0x19, 0x29],
+    [0x13, 0x2a, 0x30],
+    [0x16, 0x39, 0x39],
+    [0x1a, 0x49, 0x42],
+    BLOCK,
+    [0x6b, 0x5a, 0x48],
+];
+
 /// One for each spawner, and then round again.
 pub(super) const SPAWNERS: [Rgb; 8] = [
     [0x4c, 0xc9, 0xf0],

@@ -79,9 +79,9 @@ pub(super) fn view(recording: &Recording) -> Area {
     let mut spans: Vec<f64> = ranges.values().map(|range| range.span).collect();
     spans.sort_unstable_by(f64::total_cmp);
     let mut usual = *spans.get(spans.len().saturating_sub(1) / 2).unwrap_or(&0.0);
-    // Paths and arenas say where the action is, even if most entities fly away from it.
+    // Paths, arenas and a grid say where the action is, even if most entities fly away from it.
     let scenery = &recording.scenery;
-    if !scenery.paths.is_empty() || scenery.arenas().next().is_some() {
+    if !scenery.paths.is_empty() || scenery.arenas().next().is_some() || scenery.floor.is_some() {
         usual = usual.min(OUTLIER * stage.map_or(0.0, Area::span));
     }
     let core = within(usual).map_or(0.0, Area::span);
@@ -94,7 +94,12 @@ pub(super) fn view(recording: &Recording) -> Area {
 }
 
 fn stage(scenery: &Scenery) -> Option<Area> {
-    let boxes = scenery.blocks.iter().copied().chain(scenery.arenas());
+    let boxes = scenery
+        .blocks
+        .iter()
+        .copied()
+        .chain(scenery.arenas())
+        .chain(scenery.floor.as_ref().map(|floor| floor.bounds));
     (boxes.flat_map(|bounds| [bounds.min, bounds.max]))
         .chain(scenery.paths.iter().flatten().copied())
         .chain(scenery.routes().flatten())

@@ -42,7 +42,7 @@ pub(super) fn write(mut recording: Recording, out: &mut dyn Write) -> Result<Opt
         // The last megabyte is for the least of runs, so that thinning always comes to an end.
         ensure!(
             page.len() - samples.len() < (MEGABYTES - 1) * 1_000_000,
-            "the paths, blocks and names alone pass the player's limit of {MEGABYTES} MB; \
+            "the paths, blocks, grid and names alone pass the player's limit of {MEGABYTES} MB; \
              use fewer, or write a .png or a .gif"
         );
         recording.thin();
@@ -68,6 +68,7 @@ fn page(header: &Value, samples: &str) -> String {
         script = concat!(
             include_str!("player/run.js"),
             include_str!("player/camera.js"),
+            include_str!("player/floor.js"),
             include_str!("player/scenery.js"),
             include_str!("player/dots.js"),
             include_str!("player/painter.js"),
@@ -95,6 +96,14 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
         "hits": Value::from_iter(recording.sparks.all.iter().map(hit)),
         "hitTicks": recording.spark_life(),
         "anyWaits": (recording.frames.iter()).any(|at| at.samples.iter().any(|one| one.waiting)),
+        "floor": scenery.floor.as_ref().map(|floor| json!({
+            "box": corners(floor.bounds),
+            "size": floor.size.to_array(),
+            "runs": Value::from_iter(floor.shades.chunk_by(u8::eq).map(|run| run.len() * 8 + usize::from(run[0]))),
+            "changes": floor.changes,
+            "goals": points(&floor.goals),
+            "colors": colors::CELLS.map(css),
+        })),
         "paths": Value::from_iter(scenery.paths.iter().map(|path| points(path))),
         "routes": Value::from_iter(scenery.routes().map(|ends| points(&ends))),
         "blocks": Value::from_iter(scenery.blocks.iter().copied().map(corners)),

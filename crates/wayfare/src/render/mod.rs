@@ -4,6 +4,7 @@ mod animation;
 mod canvas;
 mod capture;
 mod colors;
+mod floor;
 mod framing;
 mod html;
 mod pack;

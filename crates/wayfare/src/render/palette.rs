@@ -1,6 +1,8 @@
 //! The colours of a GIF. One table for all frames keeps still pixels still, and the file small.
 
-use super::colors::{BACKGROUND, BLOCK, GRID, HIT, LINE, OUTLINE, ROAD, Rgb, SPAWNERS, WAITING};
+use super::colors::{
+    BACKGROUND, BLOCK, CELLS, GRID, HIT, LINE, OUTLINE, ROAD, Rgb, SPAWNERS, WAITING,
+};
 
 /// The transparent index.
 pub(super) const UNCHANGED: u8 = 0;
@@ -16,9 +18,10 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub(super) fn new(groups: usize, has_hits: bool) -> Self {
+    pub(super) fn new(groups: usize, has_hits: bool, has_grid: bool) -> Self {
         let spawners = &SPAWNERS[..groups.min(SPAWNERS.len())];
         let mut colors = vec![BACKGROUND, BACKGROUND, GRID, ROAD, LINE, BLOCK];
+        colors.extend(CELLS.iter().filter(|_| has_grid));
         let marks = [OUTLINE, WAITING].iter().chain(has_hits.then_some(&HIT));
         for ink in marks.chain(spawners) {
             colors.extend(shades(BACKGROUND, *ink).chain(shades(ROAD, *ink)));

@@ -8,6 +8,7 @@ use ecs_traffic::{Gate, Mover, Traffic};
 use path_core::{EdgeId, Node, PathGraph};
 use spawn::Spawned;
 
+use super::floor::Floor;
 use crate::simulation::Simulation;
 
 /// Each entity may bring its own arena or route. Past this many, more would only hide the rest.
@@ -18,6 +19,7 @@ type Pair = [[u32; 2]; 2];
 
 #[derive(Debug)]
 pub(super) struct Scenery {
+    pub(super) floor: Option<Floor>,
     /// A closed path repeats its first point.
     pub(super) paths: Vec<Vec<Vec2>>,
     pub(super) blocks: Vec<Bounds>,
@@ -42,6 +44,7 @@ impl Scenery {
             max: position.0 + block.size() / 2.0,
         };
         Self {
+            floor: Floor::of(now),
             paths: now.paths.iter().map(points).collect(),
             blocks: (now.world.query::<(&Position, &Block)>())
                 .without::<&Spawned>()
@@ -82,6 +85,12 @@ impl Scenery {
         for patrol in now.world.query::<&Patrol>().iter().take(MOST_BROUGHT) {
             add(&mut self.routes, patrol.ends());
         }
+    }
+
+    /// The places that get a diamond: merges, and the goals of fields.
+    pub(super) fn marks(&self) -> impl Iterator<Item = Vec2> {
+        let goals = self.floor.iter().flat_map(|floor| &floor.goals);
+        self.merges.iter().chain(goals).copied()
     }
 
     /// The least width of a road, in pixels. It shrinks on a dense map.

@@ -26,6 +26,7 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
     let mut canvas = Canvas::new(&recording, WIDTH);
+    canvas.draw_scenery(&recording.scenery, recording.last().tick);
     trails::draw(
         &mut canvas,
         &recording,

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use ecs_crowd::{Collider, Flock, Layers, Separate, Shot};
+use ecs_crowd::{Collider, Flock, Layers, Separate, Shot, Walls};
 use spawn::Profile;
 
 use super::Stage;
 use super::document::{Item, Table};
+use super::navigate::NEEDS_GRID;
 
 pub(super) const KEYS: &[&str] = &["body", "hit", "separate", "flock"];
-const BODY_KEYS: &[&str] = &["radius", "layer"];
+const BODY_KEYS: &[&str] = &["radius", "layer", "walls"];
 const HIT_KEYS: &[&str] = &["layers", "limit", "kills"];
 
 /// Every body's layer. Only those that are hit or that flock take one of the 32 bits.
@@ -59,6 +60,15 @@ pub(super) fn add(
         let radius = item.table(BODY_KEYS)?.need("radius")?.amount()?;
         let layer = stage.layers[layer_of(spawner)?.text()?];
         profile = profile.with_component(Collider::new(radius).on(layer));
+        profile = item.table(BODY_KEYS)?.apply(
+            profile,
+            "walls",
+            |item| walls(item, spawner, stage),
+            Profile::with_component,
+        )?;
+        if stage.grid.is_some() && spawner.get("move").is_some() {
+            stage.simulation.crowd.get_or_insert_default();
+        }
     }
     if let Some(item) = spawner.get("hit") {
         needs(item, "body")?;
@@ -82,6 +92,21 @@ pub(super) fn add(
         stage.simulation.crowd.get_or_insert_default();
     }
     Ok(profile)
+}
+
+fn walls(item: &Item<'_>, spawner: &Table<'_>, stage: &Stage<'_>) -> Result<Walls> {
+    let walls = item.word(&[
+        ("slide", Walls::Slide),
+        ("finish", Walls::Finish),
+        ("ignore", Walls::Ignore),
+    ])?;
+    let hits_through = walls == Walls::Ignore && spawner.get("hit").is_some();
+    item.ensure(stage.grid.is_some(), NEEDS_GRID)?;
+    item.ensure(
+        hits_through || spawner.get("move").is_some(),
+        "this needs `move`",
+    )?;
+    Ok(walls)
 }
 
 fn shot(item: &Item<'_>, stage: &Stage<'_>) -> Result<Shot> {

@@ -122,10 +122,10 @@ fn arena(item: &Item<'_>) -> Result<Arena> {
     Ok(Arena::new(min, max, table.need("edge")?.word(EDGES)?))
 }
 
-/// A spawner's `steer`. One with only a `goal` turns at once, so that it faces where it aims.
+/// A spawner's `steer`. One with only a `goal` or `navigate` turns at once, so that it faces where it aims.
 pub(super) fn add_steering(profile: Profile, spawner: &Table<'_>) -> Result<Profile> {
     let Some(item) = spawner.get("steer") else {
-        return Ok(match spawner.get("goal") {
+        return Ok(match spawner.get("goal").or(spawner.get("navigate")) {
             Some(_) => profile.with_component(Steering::new().with_instant_turn()),
             None => profile,
         });

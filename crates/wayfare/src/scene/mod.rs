@@ -5,6 +5,8 @@ mod document;
 mod drive;
 mod follow;
 mod free;
+mod grid;
+mod navigate;
 mod network;
 mod patrol;
 mod place;
@@ -22,10 +24,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use ecs_crowd::Layers;
 use ecs_motion::{Block, PathId, Position};
+use path_grid::{FieldId, Grid};
 
 use self::document::{Document, Item, Table, line_at};
 use self::network::{Network, Plan};
 use self::shapes::Shapes;
+use crate::landscape::Landscape;
 use crate::limits::{MAX_SCENE_BYTES, MAX_TICK_RATE, MIN_TICK_RATE, ticks_in};
 use crate::simulation::Simulation;
 
@@ -35,6 +39,8 @@ const KEYS: &[&str] = &[
     "seed",
     "tick_rate",
     "seconds",
+    "grid",
+    "fields",
     "paths",
     "blocks",
     "network",
@@ -56,6 +62,8 @@ struct Stage<'a> {
     warnings: &'a mut Vec<String>,
     /// A name stands for several paths if it selects several from a level.
     paths: BTreeMap<String, Vec<PathId>>,
+    grid: Option<Grid>,
+    fields: BTreeMap<String, FieldId>,
     network: Option<Network>,
     spawners: BTreeMap<String, spawn::SpawnerId>,
     layers: BTreeMap<String, Layers>,
@@ -99,11 +107,15 @@ pub(crate) fn simulation(
         folder: file.parent().unwrap_or(Path::new("")),
         warnings,
         paths: BTreeMap::new(),
+        grid: None,
+        fields: BTreeMap::new(),
         network: None,
         spawners: BTreeMap::new(),
         layers: BTreeMap::new(),
         entities: 0,
     };
+    let changes;
+    (stage.grid, changes) = (scene.read("grid", |item| grid::read(item, &mut stage))?).unzip();
     let (plan, ids) = add_paths(&scene, &mut stage)?;
     for (index, item) in (0..).zip(scene.list("blocks")?) {
         let block = item.table(&["center", "size"])?;
@@ -115,6 +127,7 @@ pub(crate) fn simulation(
     }
     let spawners = spawner::declare(&scene.list("spawners")?, &mut stage)?;
     stage.layers = body::layers(&spawners)?;
+    let beacons = navigate::add_fields(&scene, &mut stage)?;
     if let Some(plan) = plan {
         let radius = drive::largest_radius(&spawners)?;
         stage.network = Some(network::build(&plan, &ids, radius, &mut stage)?);
@@ -124,6 +137,10 @@ pub(crate) fn simulation(
     }
     let mut simulation = stage.simulation;
     simulation.traffic = stage.network.map(|network| network.traffic);
+    if let Some((grid, changes)) = stage.grid.zip(changes) {
+        let holder = simulation.world.spawn((grid,));
+        simulation.landscape = Some(Landscape::new(holder, changes, beacons));
+    }
     simulation.start()?;
     Ok(simulation)
 }

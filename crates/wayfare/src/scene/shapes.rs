@@ -1,4 +1,4 @@
-//! The shape of a path or an edge: points, a spline, a curve, or paths from a level file.
+//! The shape of a path or an edge: points, a spline, a curve, a way over the grid, or paths from a level file.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use anyhow::Result;
 use ecs_motion::{Curve, PathId, PathSet, Vec2};
 use path_import::{Level, LevelPath};
 
-use super::Stage;
 use super::document::{Item, Table};
+use super::{Stage, navigate};
 use crate::level;
 use crate::limits::{MAX_SCENE_WAYPOINTS, PieceCount};
 
@@ -38,8 +38,8 @@ enum Outline {
 impl<'a> Shapes<'a> {
     /// Reads an entry of `[paths]`, and returns the indices of its shapes.
     pub(super) fn named(&mut self, item: &Item<'a>, stage: &mut Stage<'_>) -> Result<Range<usize>> {
-        let table = item.table(&[KEYS, &["file", "select"]].concat())?;
-        let (key, source) = table.one_of(&["points", "curve", "file"])?;
+        let table = item.table(&[KEYS, &["file", "select", "across"]].concat())?;
+        let (key, source) = table.one_of(&["points", "curve", "file", "across"])?;
         let first = self.list.len();
         if key == "file" {
             let level = read_level(source, stage)?;
@@ -53,6 +53,13 @@ impl<'a> Shapes<'a> {
                     closed,
                 )?;
             }
+        } else if key == "across" {
+            table.forbid(&["select", "closed", "smooth", "tolerance"], key)?;
+            self.push(
+                source,
+                Outline::Points(navigate::across(source, stage)?),
+                false,
+            )?;
         } else {
             table.forbid(&["select"], key)?;
             self.drawn(&table)?;

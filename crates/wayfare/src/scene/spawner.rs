@@ -5,7 +5,7 @@ use ecs_motion::{Entity, Heading, Lifetime, Vec2};
 use spawn::{Profile, Source, SpawnerId, VarySpeed};
 
 use super::document::{Item, Table};
-use super::{Stage, body, drive, follow, free, patrol, place, target, waves};
+use super::{Stage, body, drive, follow, free, navigate, patrol, place, target, waves};
 use crate::limits::MAX_SPAWNERS;
 
 const BEHAVIOURS: &[&str] = &["follow", "move", "patrol", "drive"];
@@ -18,6 +18,7 @@ const OTHERS: &[&str] = &[
     "vary_speed",
     "steer",
     "goal",
+    "navigate",
 ];
 
 /// Learns every name first, so that a spawner can name one that comes later.
@@ -61,6 +62,7 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
     if let Some(item) = table.get("goal") {
         profile = free::add_goal(profile, item, id, stage)?;
     }
+    profile = navigate::add(profile, table, id, stage)?;
     profile = body::add(profile, table, stage)?;
     if let Some(item) = table.get("vary_speed") {
         let [low, high] = item.pair("two factors, [low, high]", Item::amount)?;

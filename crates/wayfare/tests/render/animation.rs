@@ -1,6 +1,6 @@
 //! The GIF. It is 960 wide, with a border of 38.4.
 
-use crate::rig::{FIRST, Folder, Picture, ROAD};
+use crate::rig::{BLOCK, BUILT, FIRST, Folder, Picture, ROAD, WALLS};
 
 /// Shows `watch` each frame as a viewer would. Returns the delays, and standard error.
 fn play(folder: &Folder, mut watch: impl FnMut(usize, &Picture)) -> (Vec<u16>, String) {
@@ -47,4 +47,16 @@ fn a_long_run_is_sped_up_and_says_so() {
     let (delays, errors) = play(&folder, |_, _| ());
     assert_eq!(delays, [200; 31]);
     assert!(errors.contains("sped up 5.00 times"), "{errors}");
+}
+
+#[test]
+fn walls_come_and_go() {
+    play(&Folder::with_scene(1.0, WALLS), |frame, picture| {
+        let [first, last] = [150, 810].map(|column| picture.at(column, picture.size().1 / 2));
+        assert_eq!(
+            (first == BLOCK, last == BUILT),
+            (frame <= 10, frame > 10),
+            "frame {frame}"
+        );
+    });
 }

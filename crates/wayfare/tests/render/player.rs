@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::rig::{Folder, ROAD};
+use crate::rig::{Folder, ROAD, WALLS};
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!-- &amp; {samples}";
 
@@ -86,8 +86,15 @@ fn motion_that_packs_badly_is_thinned_to_the_size_limit() {
 fn the_player_works_in_chromium() {
     let folder = named_with_markup();
     folder.render(&["scene.toml"], "out.html");
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/drive.js");
+    drive("drive.js", &folder);
+    let folder = Folder::with_scene(1.0, WALLS);
+    folder.render(&["scene.toml"], "out.html");
+    drive("walls.js", &folder);
+}
+
+fn drive(script: &str, folder: &Folder) {
     let mut node = Command::new("node");
+    node.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser"));
     node.arg(script).arg(folder.file("out.html")).arg(MARKUP);
     assert!(node.status().expect("node is on PATH").success());
 }

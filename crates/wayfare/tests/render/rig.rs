@@ -13,6 +13,11 @@ pub(crate) const SECOND: [u8; 3] = [0xff, 0xc8, 0x57];
 pub(crate) const WAITING: [u8; 3] = [0xff, 0x3b, 0x4e];
 pub(crate) const HIT: [u8; 3] = [0xff, 0x8a, 0x3d];
 pub(crate) const BLOCK: [u8; 3] = [0x2c, 0x37, 0x54];
+pub(crate) const BUILT: [u8; 3] = [0x6b, 0x5a, 0x48];
+
+/// Four cells in a row. The first is a wall until tick 31, when one goes up on the last.
+pub(crate) const WALLS: &str = "grid = { rows = ['#...'], changes = [\
+    { time = 0.5, cell = [0, 0], solid = false }, { time = 0.5, cell = [3, 0], solid = true }] }";
 
 /// An L of 92 by 46, so a unit is 16 pixels in a PNG and 9.6 in a GIF.
 pub(crate) const ROAD: &str = "paths.road.points = [[0, 0], [92, 0], [92, 46]]\n";

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rig::{BLOCK, FIRST, Folder, HIT, ROAD, SECOND, WAITING, png};
+use crate::rig::{BLOCK, BUILT, FIRST, Folder, HIT, ROAD, SECOND, WAITING, WALLS, png};
 
 fn walker(speed: f64, mode: &str) -> String {
     let follow = format!("{{ path = 'road', speed = {speed}, mode = '{mode}' }}");
@@ -154,4 +154,14 @@ fn a_body_has_its_size_and_a_hit_shows_for_a_moment() {
         [0.95, 1.4].map(|seconds| png(seconds, &scene).count(HIT)),
         [0, 0]
     );
+}
+
+#[test]
+fn a_grid_is_drawn_as_it_is_at_the_end() {
+    let picture = png(
+        1.0,
+        &format!("{WALLS}\n[[spawners]]\nname = 'a'\ncount = 1\nat = [2, 0.5]"),
+    );
+    let [first, last] = [250, 1350].map(|column| picture.at(column, picture.size().1 / 2));
+    assert!(first != BLOCK && last == BUILT);
 }

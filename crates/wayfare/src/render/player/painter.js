@@ -21,9 +21,10 @@ class Painter {
     this.run = run;
     this.camera = camera;
     this.colors = run.header.colors;
-    /** The scenery, kept until the camera moves. */
+    /** The scenery, kept until the camera moves or the floor changes. */
     this.backdrop = document.createElement("canvas");
     this.backdropView = "";
+    this.floor = run.header.floor && new Floor(run.header.floor);
     this.peak = run.header.frames.reduce((most, frame) => Math.max(most, frame.count), 1);
     this.dots = new Dots(1, 1);
     this.inks = run.header.groups.map(({ color }) => Dots.ink(color));
@@ -37,7 +38,7 @@ class Painter {
    */
   draw(moment, selected) {
     const { pen, run, camera } = this;
-    this.#drawBackdrop();
+    this.#drawBackdrop(moment);
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.lineJoin = pen.lineCap = "round";
     this.#drawGates(moment);
@@ -250,16 +251,17 @@ class Painter {
     }
   }
 
-  #drawBackdrop() {
+  /** @param {Moment} moment */
+  #drawBackdrop({ tick }) {
     const { pen, backdrop, camera } = this;
-    const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio].join();
+    const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio, this.floor?.seek(tick)].join();
     if (view !== this.backdropView) {
       this.backdropView = view;
       backdrop.width = pen.canvas.width = Math.ceil(camera.width * devicePixelRatio);
       backdrop.height = pen.canvas.height = Math.ceil(camera.height * devicePixelRatio);
       const behind = /** @type {CanvasRenderingContext2D} */ (backdrop.getContext("2d", { alpha: false }));
       behind.scale(devicePixelRatio, devicePixelRatio);
-      drawScenery(behind, this.run.header, camera);
+      drawScenery(behind, this.run.header, camera, this.floor);
     }
     pen.resetTransform();
     pen.drawImage(backdrop, 0, 0);

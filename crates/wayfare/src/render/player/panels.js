@@ -41,6 +41,8 @@ function showLegend(header) {
   if (header.hits.length) add("hit", colors.hit, "ring");
   if (header.gates.length) add("closed gate", colors.waiting, "bar");
   if (header.merges.length) add("merge", colors.outline, "diamond");
+  if (header.floor?.goals.length) add("goal", colors.outline, "diamond");
+  if (header.floor?.changes.some(([, , shade]) => shade === BUILT)) add("new wall", header.floor.colors[BUILT], "square");
   if (header.blocks.length) add("block", colors.line, "square");
   if (header.arenas.length) add("arena", colors.outline, "frame");
 }

@@ -31,6 +31,7 @@
  * @property {number} breadth How wide a road must be to hold everyone on it, in units.
  * @property {[Point, Point][]} gates Each place, and the unit vector across the road there.
  * @property {Point[]} merges
+ * @property {FloorPlan | null} floor
  * @property {Record<string, string>} colors
  *
  * @typedef {object} Moment A tick, as a recorded frame and a share of the way to the next.

@@ -1,15 +1,17 @@
-// Draws what does not move: the grid, paths, blocks, arenas and merges.
+// Draws what does not move: the lines at round coordinates, the floor, paths, blocks, arenas, merges and goals.
 
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Header} header
  * @param {Camera} camera
+ * @param {Floor | null} floor
  */
-function drawScenery(pen, header, camera) {
+function drawScenery(pen, header, camera, floor) {
   const { colors } = header;
   pen.fillStyle = colors.background;
   pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
   const spacing = drawGrid(pen, colors.grid, camera);
+  floor?.draw(pen, camera, colors.line);
 
   /** @type {(lines: Point[][], color: string, width: number) => void} */
   const stroke = (lines, color, width) => {
@@ -44,7 +46,7 @@ function drawScenery(pen, header, camera) {
   }
   const reach = 0.3 * road;
   pen.fillStyle = colors.road;
-  for (const [x, y] of header.merges) {
+  for (const [x, y] of header.merges.concat(header.floor?.goals ?? [])) {
     const [column, row] = [camera.column(x), camera.row(y)];
     pen.beginPath();
     for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) pen.lineTo(column + right * reach, row + down * reach);
