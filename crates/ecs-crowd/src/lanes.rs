@@ -91,6 +91,14 @@ impl<S: Simd> Xy<S> {
     }
 
     #[inline(always)]
+    pub(crate) fn from_points(simd: S, of_lane: impl Fn(usize) -> Vec2) -> Self {
+        let half = |first: usize| std::array::from_fn(|nth| of_lane(first + nth / 2)[nth % 2]);
+        let (x, y) = Floats::load_array(simd, half(0))
+            .deinterleave(Floats::load_array(simd, half(LANES / 2)));
+        Self { x, y }
+    }
+
+    #[inline(always)]
     pub(crate) fn to_points(self) -> [Vec2; LANES] {
         let (front, back) = self.x.interleave(self.y);
         let numbers = front.combine(back).to_array();

@@ -192,11 +192,11 @@ impl Navigators<'_> {
             .first_chunk()
             .unwrap_or_else(|| padded.insert(pad(movers)));
         let (toward, throttle) = thrust(simd, offset, eight, dt);
-        if throttle.simd_eq(1.0).all_true() {
-            write(movers, lanes, |mover, _| mover.set_throttle(1.0));
-        } else {
-            let throttles = throttle.to_array();
-            each(lanes).for_each(|lane| movers[lane].set_throttle(throttles[lane]));
+        match throttle.map(|throttles| throttles.to_array()) {
+            None => write(movers, lanes, |mover, _| mover.set_throttle(1.0)),
+            Some(throttles) => {
+                each(lanes).for_each(|lane| movers[lane].set_throttle(throttles[lane]))
+            }
         }
         toward
     }

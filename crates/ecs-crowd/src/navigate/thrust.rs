@@ -4,9 +4,9 @@ use ecs_motion::Move2D;
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Floats, LANES, Mask, Xy, splat, transpose};
+use crate::lanes::{Floats, LANES, Mask, Xy, splat};
 
-/// Returns the thrusts' directions, of any length, and their throttles.
+/// Returns the thrusts' directions, of any length, and their throttles unless all are 1.
 ///
 /// A body with no momentum stops at the offset's end, where it could otherwise leap a corner or its
 /// goal. One with momentum pushes against its drift as well, or it would swing from side to side
@@ -17,18 +17,12 @@ pub(super) fn thrust<S: Simd>(
     offset: Xy<S>,
     movers: &[Move2D; LANES],
     dt: f32,
-) -> (Xy<S>, Floats<S>) {
-    let [x, y, max_speed, acceleration] = transpose(simd, |lane| {
-        let (mover, velocity) = (&movers[lane], movers[lane].velocity());
-        [
-            velocity.x,
-            velocity.y,
-            mover.max_speed(),
-            mover.acceleration(),
-        ]
-    });
+) -> (Xy<S>, Option<Floats<S>>) {
+    let of_each = |number: fn(&Move2D) -> f32| std::array::from_fn(|lane| number(&movers[lane]));
+    let acceleration = Floats::load_array(simd, of_each(Move2D::acceleration));
     let (is_instant, mut toward) = (acceleration.simd_eq(f32::INFINITY), offset);
     if !is_instant.all_true() {
+        let Xy { x, y } = Xy::from_points(simd, |lane| movers[lane].velocity());
         // These three are times the offset's length, which is near enough the sum of its parts.
         let gain = acceleration * dt * (offset.x.abs() + offset.y.abs());
         let (ahead, aside) = (offset.x * x + offset.y * y, offset.x * y - offset.y * x);
@@ -39,15 +33,21 @@ pub(super) fn thrust<S: Simd>(
         };
         toward = offset.or_where(!is_instant & is_normal(against_drift), against_drift);
     }
-    let (squared, stride) = (offset.dot(offset), max_speed * dt);
-    let (stops_short, mut throttle) = (
-        is_instant & squared.simd_lt(stride * stride),
-        splat(simd, 1.0),
-    );
-    if stops_short.any_true() {
-        throttle = stops_short.select(squared.sqrt() / stride, throttle);
+    if !is_instant.any_true() {
+        return (toward, None);
     }
-    (toward, throttle)
+    let (squared, stride) = (
+        offset.dot(offset),
+        Floats::load_array(simd, of_each(Move2D::max_speed)) * dt,
+    );
+    let stops_short = is_instant & squared.simd_lt(stride * stride);
+    if !stops_short.any_true() {
+        return (toward, None);
+    }
+    (
+        toward,
+        Some(stops_short.select(squared.sqrt() / stride, splat(simd, 1.0))),
+    )
 }
 
 /// Which can be scaled to a length of 1.

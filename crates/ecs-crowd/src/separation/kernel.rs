@@ -204,7 +204,8 @@ impl<S: Simd> Askers<S> {
         if is_at_post.any_true() {
             let both_walk = own.step.min(other.step).min(other.give).simd_gt(zero);
             let converge = own_closing.simd_gt(-VYING) & other_leaving.simd_lt(VYING);
-            let yields = is_at_post & is_real & both_walk & converge & !leads;
+            let lead = behind + (share - 0.5) * 4.0 + (other.lot - own.lot) * TINY;
+            let yields = is_at_post & is_real & both_walk & converge & lead.simd_ge(zero);
             excess = yields.select(excess + diameter * YIELD, excess);
         }
         let pushed = excess.simd_gt(zero).select(shifted, zero);

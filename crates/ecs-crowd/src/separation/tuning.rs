@@ -22,8 +22,8 @@ pub(super) const LESSER_FORCE: f32 = 0.1;
 /// It does not slide if it faces that body more squarely than this cosine.
 pub(super) const SQUARELY: f32 = 0.9;
 
-/// Within so many radii of a wall's corner, the one behind of two that vie for a way takes the other
-/// to be `YIELD` larger, and so backs off. Otherwise an arch would close most doors of one cell.
+/// Within so many radii of a wall's corner, the far lighter of two that vie for a way, or else the one
+/// behind, takes the other to be `YIELD` larger, and so backs off. Otherwise an arch would close most doors of one cell.
 pub(super) const NEAR_A_POST: f32 = 3.0;
 pub(super) const YIELD: f32 = 0.17;
 /// Two vie unless one goes away from the other more squarely than this cosine.
