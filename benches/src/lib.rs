@@ -6,6 +6,7 @@
 pub mod city;
 pub mod crowds;
 pub mod follow;
+pub mod grids;
 pub mod patrols;
 pub mod queries;
 pub mod rollback;

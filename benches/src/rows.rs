@@ -6,10 +6,11 @@ use ecs_motion::Motion;
 use crate::crowds::{horde, neighbours, shots};
 use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
 use crate::follow::{CURVES, ROADS, Shape, Variant};
+use crate::grids::bodies::{self, Gait};
 use crate::queries::Query;
 use crate::swarm::{Swarm, Twist};
 use crate::table::Row;
-use crate::{Workload, city, follow, patrols, queries, rollback, swarm, waves};
+use crate::{Workload, city, follow, grids, patrols, queries, rollback, swarm, waves};
 
 /// The rows that need nothing from outside the workspace.
 pub fn rows() -> Vec<Row> {
@@ -83,6 +84,30 @@ pub fn rows() -> Vec<Row> {
     rows.extend(crowding("horde", "horde, two threads", horde::seeking));
     rows.extend(crowding("flock", "flock, two threads", horde::flocking));
     rows.extend(crowding("shots", "shots, two threads", shots::ours));
+    for (name, gait) in [
+        ("navigators", Gait::Instant),
+        ("navigators with momentum", Gait::Momentum),
+    ] {
+        rows.push(
+            Row::new(name, move |count| bodies::navigating(gait, count))
+                .base(move |count| bodies::seeking(gait, count)),
+        );
+    }
+    rows.push(
+        Row::new("navigators, among walls", bodies::among_walls)
+            .base(|count| bodies::navigating(Gait::Instant, count)),
+    );
+    for (map, field, _) in grids::CASES {
+        rows.push(
+            Row::new(field, move |cells| grids::build(map, cells))
+                .careful(move |cells| grids::careful(map, cells))
+                .by_cells(),
+        );
+    }
+    rows.extend(
+        grids::CASES
+            .map(|(map, _, ways)| Row::new(ways, move |cells| grids::ways(map, cells)).by_cells()),
+    );
     rows
 }
 

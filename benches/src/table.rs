@@ -1,6 +1,6 @@
 //! Measures rows and prints them as a Markdown table.
 
-use ecs_crowd::{Collider, Flock, Separate, Shot};
+use ecs_crowd::{Collider, Flock, Navigate, Separate, Shot};
 use ecs_motion::{
     Direction, Follow, Goal, Heading, Move2D, Patrol, Position, PreviousPosition, Steering,
 };
@@ -8,10 +8,10 @@ use ecs_traffic::Mover;
 use rayon::ThreadPoolBuilder;
 use spawn::Spawned;
 
-use crate::Workload;
 use crate::crowds::neighbours::{self, Spread};
 pub use crate::rows::rows;
 use crate::timing::{Caches, by_turns};
+use crate::{Workload, grids};
 
 const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
 /// Unless the arguments name the sizes, only these have ratios.
@@ -30,6 +30,7 @@ pub struct Row {
     /// Other libraries, by name.
     peers: Vec<(&'static str, SetUp)>,
     caches: Caches,
+    is_by_cells: bool,
 }
 
 impl Row {
@@ -41,6 +42,7 @@ impl Row {
             others: [None, None, None],
             peers: Vec::new(),
             caches: Caches::Warm,
+            is_by_cells: false,
         }
     }
 
@@ -79,6 +81,13 @@ impl Row {
     #[must_use]
     pub fn cold(mut self) -> Self {
         self.caches = Caches::Cold;
+        self
+    }
+
+    /// Its size is a grid's number of cells, so it goes in a table of its own.
+    #[must_use]
+    pub fn by_cells(mut self) -> Self {
+        self.is_by_cells = true;
         self
     }
 
@@ -122,7 +131,7 @@ impl Row {
 }
 
 /// Measures and prints the rows. The program's arguments pick rows by their name, or else by a
-/// part of it, and columns by their size: `roads threads 10000`.
+/// part of it, and columns by their size: `roads threads 10000`. The word `repairs` picks those.
 pub fn print(rows: &[Row]) {
     ThreadPoolBuilder::new()
         .num_threads(2)
@@ -142,29 +151,49 @@ pub fn print(rows: &[Row]) {
         None => row.name.contains(word),
     };
 
+    let is_picked = |row: &&Row| words.is_empty() || words.iter().any(|word| picks(word, row));
+    let (by_cells, by_entities): (Vec<&Row>, Vec<&Row>) = rows
+        .iter()
+        .filter(is_picked)
+        .partition(|row| row.is_by_cells);
+    if !by_entities.is_empty() {
+        println!(
+            "Times are for each entity and tick. Ratios are at {}. The base case is our own row that \
+             is named before the last comma.\n",
+            labels(compared, ", ")
+        );
+        print_lines(&by_entities, &labels(sizes, " | "), sizes, compared);
+        print_bytes();
+    }
+    if !by_cells.is_empty() {
+        println!("\nTimes are for each cell of the grid.\n");
+        print_lines(
+            &by_cells,
+            "256 x 256 | 1,024 x 1,024",
+            &grids::SIZES,
+            &grids::SIZES,
+        );
+    }
+    if words.is_empty() || words.iter().any(|word| word == "repairs") {
+        grids::repairs::print();
+    }
+}
+
+fn print_lines(rows: &[&Row], headings: &str, sizes: &[usize], compared: &[usize]) {
     println!(
-        "Times are for each entity and tick. Ratios are at {}. The base case is our own row that \
-         is named before the last comma.\n",
-        labels(compared, ", ")
-    );
-    println!(
-        "| Workload | ns at {} | Against plain | Against careful | Against the base case | Against the best peer |",
-        labels(sizes, " | ")
+        "| Workload | ns at {headings} | Against plain | Against careful | Against the base case | Against the best peer |"
     );
     println!("|---|{}---|---|---|---|", "--:|".repeat(sizes.len()));
     for row in rows {
-        if words.is_empty() || words.iter().any(|word| picks(word, row)) {
-            println!("| {} |", row.line(sizes, compared));
-        }
+        println!("| {} |", row.line(sizes, compared));
     }
-    print_bytes();
 }
 
 fn print_bytes() {
     macro_rules! sizes {
         ($($component:ident)*) => { [$((stringify!($component), size_of::<$component>())),*] };
     }
-    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover Collider Shot Separate Flock);
+    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover Collider Shot Separate Flock Navigate);
     let sizes = sizes.map(|(name, size)| format!("`{name}` {size}"));
     println!("\nBytes: {}.", sizes.join(", "));
     // 13,300 bodies are just enough to double the number of cells.

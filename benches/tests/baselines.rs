@@ -166,3 +166,20 @@ fn waves_scatter_and_launch_entities_as_ours_do() {
         assert_near(drift.length() / 4000.0, 0.0, 1.5);
     }
 }
+
+#[test]
+fn the_heap_finds_our_distances() {
+    for (map, ..) in benches::grids::CASES {
+        let mut grid = map.grid(64 * 64);
+        let [goal, from] = benches::grids::Map::corners(&grid);
+        let (flat, mut distances) = (benches::grids::Flat::new(&grid), Vec::new());
+        flat.search(flat.index(goal), &mut distances, &mut Default::default());
+        let field = grid.add_field([grid.centre(goal)], 0.0).unwrap();
+        let ours = grid.field(field).distance(grid.centre(from)).unwrap();
+        test_support::assert_near(
+            ours,
+            f64::from(distances[flat.index(from) as usize]) / 1024.0,
+            0.01,
+        );
+    }
+}

@@ -2,10 +2,12 @@
 
 mod bevy;
 mod orca;
+mod searches;
 mod trees;
 
 use benches::crowds::neighbours::{self, Frame, Search, Spread, Task};
 use benches::follow::{CURVES, ROADS};
+use benches::grids;
 use benches::table::{self, Row};
 
 fn named<'a>(rows: &'a mut [Row], name: &str) -> &'a mut Row {
@@ -35,5 +37,9 @@ fn main() {
     add_tree(&mut rows, "rstar", trees::rstar);
     add_tree(&mut rows, "broccoli", trees::broccoli);
     named(&mut rows, "horde").add_peer("dodgy_2d", orca::horde);
+    for (map, field, ways) in grids::CASES {
+        named(&mut rows, field).add_peer("pathfinding", move |cells| searches::field(map, cells));
+        named(&mut rows, ways).add_peer("pathfinding", move |cells| searches::ways(map, cells));
+    }
     table::print(&rows);
 }

@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::lattice::{Fitting, LENGTHS, Lattice, Span, UNREACHED};
 
 /// Once one node in so many has lost its way, a repair gives up and builds.
-const WORTH_MENDING: usize = 20;
+const WORTH_MENDING: usize = 10;
 
 /// Scratch memory for builds and repairs.
 #[derive(Debug, Default)]
