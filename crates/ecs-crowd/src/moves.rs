@@ -1,6 +1,6 @@
 //! How bodies have moved in a step, as slices.
 
-use ecs_motion::{Position, PreviousPosition, Vec2};
+use ecs_motion::{Pace, Position, PreviousPosition, Vec2};
 
 use crate::check::{moment, place};
 use crate::error::check_columns;
@@ -17,6 +17,7 @@ pub struct Moves<'a, Id = u64> {
     pub(crate) breaks: &'a [Break],
     pub(crate) grid: Option<&'a Grid>,
     walls: &'a [Walls],
+    pub(crate) paces: &'a [Pace],
 }
 
 impl<'a, Id> Moves<'a, Id> {
@@ -35,6 +36,7 @@ impl<'a, Id> Moves<'a, Id> {
             breaks: &[],
             grid: None,
             walls: &[],
+            paces: &[],
         }
     }
 
@@ -53,6 +55,12 @@ impl<'a, Id> Moves<'a, Id> {
             walls,
             ..self
         }
+    }
+
+    /// With the paces of the first rows. Separation pushes no body whose pace is 0.
+    #[must_use]
+    pub fn with_paces(self, paces: &'a [Pace]) -> Self {
+        Self { paces, ..self }
     }
 
     #[inline]
@@ -74,6 +82,7 @@ impl<'a, Id> Moves<'a, Id> {
                 ("PreviousPosition", self.previous.len()),
                 ("Position", self.positions.len()),
                 ("Walls", self.walls.len().max(rows)),
+                ("Pace", self.paces.len().max(rows)),
                 (component, first_rows.max(rows)),
             ],
         )?;

@@ -113,8 +113,13 @@ impl Barriers {
         for (row, mover) in movers.iter_mut().enumerate() {
             let own;
             (own, rest) = rest.split_at(rest.iter().take_while(|(_, gap)| gap.row == row).count());
-            let (radius, walls) = (moves.colliders[row].radius, moves.walls_of(row));
-            if walls == Walls::Ignore || mover.is_paused() {
+            let (radius, mut walls) = (moves.colliders[row].radius, moves.walls_of(row));
+            let rests = mover.is_paused() && moves.previous[row].0 == moves.positions[row].0;
+            if mover.is_paused() && walls == Walls::Finish {
+                // Only a knock-back moves it, and it may have finished already.
+                walls = Walls::Slide;
+            }
+            if walls == Walls::Ignore || rests {
                 self.breaks.extend(own.iter().map(|&(_, gap)| gap));
                 continue;
             }

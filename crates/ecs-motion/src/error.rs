@@ -42,6 +42,20 @@ pub enum MotionError {
         /// The entity.
         entity: Entity,
     },
+    /// An entity cannot be a parent or a child, since it is nowhere.
+    #[error("entity {entity:?} has no Position, or one that is not finite")]
+    #[non_exhaustive]
+    NoPosition {
+        /// The entity.
+        entity: Entity,
+    },
+    /// An entity is its own ancestor. It and its descendants were left alone, and all others have moved.
+    #[error("entity {entity:?} is its own ancestor: its parents form a cycle")]
+    #[non_exhaustive]
+    ParentCycle {
+        /// The entity; of several, the least.
+        entity: Entity,
+    },
     /// An entity cannot be placed, since its path has been removed.
     #[error("its path has been removed")]
     PathRemoved,

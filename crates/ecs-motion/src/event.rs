@@ -48,7 +48,8 @@ pub struct RowEvent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A follower reached the end of its path, or a body of `ecs-crowd` a wall that ends it. It stays there.
+    /// A follower reached the end of its path, a shuttle its last stop, or a body of `ecs-crowd` a
+    /// wall that ends it. It stays there.
     Finished,
     /// A looping follower completed laps. The event's time is that of the last.
     Lap {
@@ -67,10 +68,11 @@ pub enum EventKind {
     },
     /// A follower went on to its [`NextPath`](crate::NextPath).
     Switched,
-    /// A follower's path was removed. It stands still until it is given another.
+    /// The path of a follower or a shuttle was removed. It stands still until it is given another.
     PathLost,
     /// A step found an entity newly within the radius of its [`Goal`](crate::Goal), or a navigator
-    /// of `ecs-crowd` in a goal's cell. The time is 0.
+    /// of `ecs-crowd` in a goal's cell. The time is 0, unless a body goes right through the
+    /// radius in the step: then it is when it enters.
     Arrived,
     /// A goal's target entity has gone. The time is 0.
     TargetLost,
@@ -103,4 +105,11 @@ pub enum EventKind {
     Spent,
     /// A navigator of `ecs-crowd` has no way to a goal any more, and stands until it has. The time is 0.
     NoWay,
+    /// A [`Shuttle`](crate::Shuttle) reached a stop.
+    Stopped {
+        /// The stop, counted from 0.
+        index: u32,
+    },
+    /// A child's [`Parent`](crate::Parent) has gone. The time is 0.
+    ParentLost,
 }

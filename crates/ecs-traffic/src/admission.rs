@@ -1,10 +1,10 @@
 //! Spawners feed a network, and wait for room.
 
-use ecs_motion::{Heading, Position, Steering};
+use ecs_motion::{Heading, Pace, Position, Steering};
 use hecs::{Entity, World};
 use spawn::{Admission, Draft, InitError};
 
-use crate::{Drive, Traffic};
+use crate::{Drive, Traffic, TrafficEventKind};
 
 /// A draft with a [`Drive`] enters the network as with [`Traffic::spawn_after`], or stays pending
 /// while there is no room. Other drafts pass.
@@ -18,12 +18,16 @@ impl Admission for Traffic {
         let Some(drive) = draft.get::<Drive>() else {
             return Ok(true);
         };
+        let seconds = draft
+            .get()
+            .map_or(seconds, |pace: &Pace| pace.times(seconds));
         let newcomer = match self.find_room(world, drive, seconds) {
             Ok(newcomer) => newcomer,
             Err(error) if error.is_temporary() => return Ok(false),
             Err(error) => return Err(InitError::other(error)),
         };
-        let (point, heading) = newcomer.mover.pose(draft.get().copied());
+        let (point, heading) =
+            newcomer.pose(&self.network, draft.get().copied(), draft.get().copied());
         draft.insert(Position(point));
         draft.insert(newcomer.mover.clone());
         if draft.get::<Steering>().is_none()
@@ -39,6 +43,13 @@ impl Admission for Traffic {
         if let Some(newcomer) = self.admitted.take() {
             self.state.board(&self.network, newcomer, entity);
         }
+    }
+
+    fn visit_ends(&self, visit: &mut dyn FnMut(Entity, f32)) {
+        let arrivals = self
+            .events()
+            .filter(|event| event.kind == TrafficEventKind::Arrived);
+        arrivals.for_each(|event| visit(event.entity, event.time));
     }
 
     fn last_refusal(&self) -> Option<[u64; 4]> {

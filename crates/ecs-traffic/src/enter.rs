@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use ecs_motion::internal::{not_negative, release_from_movers};
-use ecs_motion::{Heading, Position, PreviousPosition, SideOffset, Steering};
+use ecs_motion::{Heading, Position, PreviousPosition, Rounding, SideOffset, Steering};
 use hecs::{DynamicBundle, Entity, Without, World};
 
 use crate::mover::Phase;
@@ -186,11 +186,12 @@ impl Traffic {
             Option<&'a mut PreviousPosition>,
             Option<Without<&'a mut Heading, &'a Steering>>,
             Option<&'a SideOffset>,
+            Option<&'a Rounding>,
         );
-        let (previous, facing, side) =
+        let (previous, facing, side, rounding) =
             (world.query_one_mut::<Pose<'_>>(entity)).expect("the entity is in the world");
         let mover = newcomer.mover.clone();
-        let (point, heading) = mover.pose(side.copied());
+        let (point, heading) = newcomer.pose(&self.network, side.copied(), rounding.copied());
         if let Some(previous) = previous {
             previous.0 = point;
         }

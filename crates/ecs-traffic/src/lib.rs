@@ -46,6 +46,7 @@ mod mover;
 mod network;
 mod placing;
 mod queues;
+mod rounding;
 mod rows;
 mod rules;
 mod state;

@@ -107,11 +107,15 @@ impl Mover {
         matches!(self.phase, Phase::Holding | Phase::Left)
     }
 
-    /// Where it is, and which way it faces.
+    /// Where it is, and which way it faces: along its piece, unless that is `rounded`.
     #[inline]
-    pub(crate) fn pose(&self, side: Option<SideOffset>) -> (Vec2, Heading) {
+    pub(crate) fn pose(
+        &self,
+        side: Option<SideOffset>,
+        rounded: Option<Heading>,
+    ) -> (Vec2, Heading) {
         let point: Vec2 = self.piece.point(self.left.into());
-        let heading = heading_from_unit(self.piece.direction);
+        let heading = rounded.unwrap_or(heading_from_unit(self.piece.direction));
         (
             side.map_or(point, |side| side.apply(point, heading)),
             heading,

@@ -1,11 +1,14 @@
 //! Finding a place for a new mover, and putting it there.
 
+use ecs_motion::{Heading, Rounding, SideOffset};
+use glam::Vec2;
 use hecs::Entity;
 use path_core::{Edge, EdgeId};
 
 use crate::car::{Car, Home, Progress, Seat};
 use crate::mover::Phase;
 use crate::network::Network;
+use crate::rounding::rounded;
 use crate::state::State;
 use crate::trip::{Trip, Way};
 use crate::units::{FAR, Milli, NONE, slower, to_milli};
@@ -96,6 +99,19 @@ pub(crate) struct Newcomer {
     pub(crate) mover: Mover,
 }
 
+impl Newcomer {
+    /// Where it is, and which way it faces.
+    pub(crate) fn pose(
+        &self,
+        network: &Network,
+        side: Option<SideOffset>,
+        rounding: Option<Rounding>,
+    ) -> (Vec2, Heading) {
+        let round = |rounding| rounded(network, &self.trip, &self.mover, rounding);
+        self.mover.pose(side, rounding.and_then(round))
+    }
+}
+
 /// A newcomer's bid for a place on a lane: as far on as it can get, between two positions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bid {
@@ -148,6 +164,7 @@ impl State {
             dealt: Vec::new(),
             waited: 0,
             home: Home::Lane(lane),
+            came: [NONE; 4],
         };
         let speed = slower(drive.speed, network.stretch(start.edge).speed_limit);
         let mut car = Car {
@@ -272,7 +289,7 @@ impl State {
 fn locate(network: &Network, car: &mut Car, trip: &mut Trip, mut edge: EdgeId) -> u32 {
     while car.at > network.stretch(edge).end {
         let next = trip.edge_after(network, edge);
-        trip.pass(network, edge);
+        trip.leg += trip.legs_in(network, edge);
         edge = next.expect("a newcomer is not past the end of its route");
     }
     let stretch = network.stretch(edge);

@@ -3,14 +3,17 @@
 use std::any::TypeId;
 
 use ecs_motion::internal::Table;
-use ecs_motion::{Behaviours, Heading, Position, PreviousPosition, SideOffset, Steering};
+use ecs_motion::{
+    Behaviours, Heading, Pace, Parent, Position, PreviousPosition, Rounding, SideOffset, Steering,
+};
 use hecs::{Archetype, Entity, World};
 
 use crate::car::{Home, Seat};
 use crate::mover::Phase;
 use crate::network::Network;
+use crate::rounding::rounded;
 use crate::state::State;
-
+use crate::units::slower;
 use crate::{Mover, TrafficError};
 
 /// What the game has done to the movers since the last step. Taking it changes no state, so that
@@ -30,8 +33,9 @@ pub(crate) struct Survey {
 
 /// Why the movers of an archetype cannot be moved, as the error for one of them.
 fn fault_of(list: &Behaviours, archetype: &Archetype, entity: Entity) -> Option<TrafficError> {
-    let mut others =
-        (list.entries()).filter(|entry| entry.moves() && entry.id != TypeId::of::<Mover>());
+    let mut others = (list.entries())
+        .filter(|entry| entry.moves() || entry.id == TypeId::of::<Parent>())
+        .filter(|entry| entry.id != TypeId::of::<Mover>());
     if let Some(other) = others.find(|entry| archetype.has_dynamic(entry.id)) {
         return Some(TrafficError::ConflictingComponents {
             entity,
@@ -65,6 +69,8 @@ impl Survey {
                 continue;
             };
             let faulty = fault_of(list, rows.archetype(), rows.entity(0)).is_some();
+            let paces = rows.archetype().get::<&Pace>();
+            let paces = paces.as_deref();
             for (row, mover) in movers.iter().enumerate() {
                 if mover.network != network.tag() || mover.phase == Phase::Left {
                     continue;
@@ -77,10 +83,10 @@ impl Survey {
                 if faulty && let Some(error) = fault_of(list, rows.archetype(), entity) {
                     self.blame(entity, error);
                 }
-                let speed = if faulty || mover.paused {
-                    0.0
-                } else {
-                    mover.speed
+                let speed = match paces {
+                    _ if faulty || mover.paused => 0.0,
+                    Some(paces) => paced(network, mover, paces[row]),
+                    None => mover.speed,
                 };
                 if speed != seat.speed {
                     self.speeds.push((mover.slot, speed));
@@ -119,6 +125,17 @@ impl Survey {
     }
 }
 
+/// A slow counts from the speed limit too, which a haste does not lift.
+fn paced(network: &Network, mover: &Mover, pace: Pace) -> f32 {
+    if pace.factor() >= 1.0 {
+        return pace.times(mover.speed);
+    }
+    pace.times(slower(
+        mover.speed,
+        network.stretch(mover.edge()).speed_limit,
+    ))
+}
+
 /// The seat that a mover names, if it is that entity's.
 #[inline]
 fn seat_of<'a>(seats: &'a [Seat], mover: &Mover, entity: Entity) -> Option<&'a Seat> {
@@ -148,6 +165,7 @@ pub(crate) fn write_poses(
             (archetype.get::<&mut Heading>()).filter(|_| !archetype.has::<Steering>());
         let mut previous = archetype.get::<&mut PreviousPosition>();
         let sides = archetype.get::<&SideOffset>();
+        let roundings = archetype.get::<&Rounding>();
         for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
             if mover.network != network.tag() {
                 continue;
@@ -166,7 +184,10 @@ pub(crate) fn write_poses(
                 let progress = state.progress[mover.slot as usize];
                 (mover.left, mover.pace, mover.phase) = (progress.left, progress.pace, seat.phase);
                 let side = sides.as_ref().map(|sides| sides[row]);
-                let (point, heading) = mover.pose(side);
+                let round = |roundings: &[Rounding]| {
+                    rounded(network, state.trips.of(mover.slot), mover, roundings[row])
+                };
+                let (point, heading) = mover.pose(side, roundings.as_deref().and_then(round));
                 position.0 = point;
                 if let Some(headings) = &mut headings {
                     headings[row] = heading;

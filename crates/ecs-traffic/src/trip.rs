@@ -87,28 +87,51 @@ pub(crate) struct Trip {
     /// The nanoseconds for which it has asked for a ticket.
     pub(crate) waited: u64,
     pub(crate) home: Home,
+    /// The last piece of each lane that it has lately left, the latest first, or `NONE`.
+    pub(crate) came: [u32; 4],
 }
 
-// The queues, which are hashed, say where its home is.
+// The queues, which are hashed, say where its home is. Where it came from shows only in its
+// heading, which is hashed too.
 impl_state_hash!(Trip {
-    serial, route, end => *end as u8, leg => *leg as u64, way, dealt, waited, home => ()
+    serial, route, end => *end as u8, leg => *leg as u64, way, dealt, waited, home => (), came => ()
 });
 
 impl Trip {
     /// The edge that it takes after `edge`, which it is on.
     pub(crate) fn edge_after(&self, network: &Network, edge: EdgeId) -> Option<EdgeId> {
+        self.edge_after_leg(network, edge, self.leg)
+    }
+
+    /// The same, once it has got to this leg.
+    pub(crate) fn edge_after_leg(
+        &self,
+        network: &Network,
+        edge: EdgeId,
+        leg: usize,
+    ) -> Option<EdgeId> {
         if !self.route.roams {
-            return self.route.edges.get(self.leg + 1).copied();
+            return self.route.edges.get(leg + 1).copied();
         }
         network.stretch(edge).next.or_else(|| {
-            let lane = *self.dealt.iter().chain([&self.way.exit]).nth(self.leg)?;
+            let lane = *self.dealt.iter().chain([&self.way.exit]).nth(leg)?;
             (lane != NONE).then(|| network.lane(lane).first_edge)
         })
     }
 
-    /// Notes that it has passed the end of `edge`.
-    pub(crate) fn pass(&mut self, network: &Network, edge: EdgeId) {
-        self.leg += usize::from(!self.route.roams || network.stretch(edge).next.is_none());
+    /// How many legs it gets on by passing the end of `edge`.
+    pub(crate) fn legs_in(&self, network: &Network, edge: EdgeId) -> usize {
+        usize::from(!self.route.roams || network.stretch(edge).next.is_none())
+    }
+
+    /// Notes that it has passed the end of a piece that ends an edge.
+    pub(crate) fn pass(&mut self, network: &Network, piece: u32) {
+        let edge = network.piece(piece).edge;
+        self.leg += self.legs_in(network, edge);
+        if network.stretch(edge).next.is_none() {
+            let [first, second, third, _] = self.came;
+            self.came = [piece, first, second, third];
+        }
     }
 
     /// Makes its home the lane of `edge`, which it is on, and looks ahead to the next junction.

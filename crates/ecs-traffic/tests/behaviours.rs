@@ -129,3 +129,79 @@ fn one_call_hands_an_entity_out_of_traffic_and_one_back_in() {
     road.run(2);
     assert_at(road.get::<Position>(car).0, [20.0, 0.0], 1e-2);
 }
+
+#[test]
+fn a_pace_multiplies_a_movers_distance_and_a_slow_counts_from_the_limit() {
+    for (limit, factor, x) in [
+        (99.0, 0.5, 10.0),
+        (99.0, 2.0, 40.0),
+        (99.0, 0.0, 0.0),
+        (4.0, 0.5, 4.0),
+        (4.0, 2.0, 8.0),
+    ] {
+        let (mut road, mut builder) = (Road::new(), GraphBuilder::new());
+        builder.add(ecs_traffic::Road::new(road.path).with_speed_limit(limit));
+        road.traffic =
+            Traffic::new(&builder.build(&road.paths).unwrap(), Rules::new(5.0, 2.0)).unwrap();
+        let e = road.mover((Pace::new(factor),));
+        road.run(2);
+        assert_at(road.get::<Position>(e).0, [x, 0.0], 1e-3);
+        assert_at(
+            road.motion
+                .behaviours()
+                .velocity(&road.world, e, &road.paths),
+            [x / 2.0, 0.0],
+            1e-3,
+        );
+        assert_eq!(road.get::<Mover>(e).speed(), 10.0);
+    }
+}
+
+#[test]
+fn a_mover_carries_children_and_is_none_itself() {
+    let mut road = Road::new();
+    let truck = road.mover((Heading::default(),));
+    let load = (road.world).spawn((
+        Position::default(),
+        Parent::new(truck).with_place([-3.0, 0.0]),
+    ));
+    road.run(1);
+    road.motion.compose(&mut road.world).unwrap();
+    assert_eq!(road.get::<Position>(load).0, Vec2::new(7.0, 0.0));
+    road.world.remove_one::<Parent>(load).unwrap();
+    road.world.insert_one(truck, Parent::new(load)).unwrap();
+    let error = road.traffic.step(&mut road.world, 0.02).unwrap_err();
+    assert!(error.to_string().contains("Parent and Mover"), "{error}");
+}
+
+#[test]
+fn a_wave_counts_from_the_arrival_that_cleared_the_one_before() {
+    let mut road = Road::new();
+    let waves = spawn::Waves::new([
+        spawn::Wave::new(1),
+        spawn::Wave::new(1).with_start(1.0).after_clear(),
+    ]);
+    let cars = Profile::new((road.drive.clone().with_end(End::Leave),));
+    road.registry.add("cars", cars.with_waves(waves)).unwrap();
+    let mut times = Vec::new();
+    for tick in 0..16 {
+        road.traffic.step(&mut road.world, 0.75).unwrap();
+        (road.registry.step_with(
+            &mut road.world,
+            &road.paths,
+            &mut road.motion,
+            &mut road.traffic,
+            0.75,
+        ))
+        .unwrap();
+        let spawns = road
+            .registry
+            .events()
+            .filter(|event| event.kind == spawn::SpawnEventKind::Spawned);
+        times.extend(spawns.map(|event| tick as f32 * 0.75 + event.time));
+        for event in road.traffic.events() {
+            road.world.despawn(event.entity).unwrap();
+        }
+    }
+    assert_at([times[0], times[1]], [0.0, 11.0], 1e-3);
+}

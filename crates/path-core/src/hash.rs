@@ -1,5 +1,6 @@
 //! A hash of simulation state that is the same on every target.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
 use std::sync::Arc;
 
@@ -51,7 +52,7 @@ impl StateHasher {
 /// Implements [`StateHash`] for a struct. Leaving a field out does not compile.
 ///
 /// `field => expression` hashes the expression in place of a field whose type has no
-/// implementation, such as `target => target.to_bits()` for a hecs `Entity`.
+/// implementation, such as `kills => *kills as u64` for a `usize`.
 ///
 /// ```
 /// use path_core::{StateHasher, impl_state_hash};
@@ -182,6 +183,28 @@ impl<T: StateHash, const N: usize> StateHash for [T; N] {
 impl<T: StateHash> StateHash for Vec<T> {
     fn hash_state(&self, hasher: &mut StateHasher) {
         self.as_slice().hash_state(hasher);
+    }
+}
+
+impl<Key: StateHash, Value: StateHash> StateHash for BTreeMap<Key, Value> {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.word(self.len() as u64);
+        self.iter().for_each(|entry| entry.hash_state(hasher));
+    }
+}
+
+impl<T: StateHash> StateHash for BTreeSet<T> {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        hasher.word(self.len() as u64);
+        self.iter().for_each(|item| item.hash_state(hasher));
+    }
+}
+
+#[cfg(feature = "hecs")]
+impl StateHash for hecs::Entity {
+    #[inline]
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        self.to_bits().hash_state(hasher);
     }
 }
 

@@ -111,22 +111,54 @@ impl<'a> Path<'a> {
             end if self.is_closed() && end >= self.exact_length() => 0.0,
             along => along,
         };
-        let delta = self.segment(self.segment_at(along)).delta;
-        if delta == DVec2::ZERO {
-            return Vec2::X;
-        }
-        (delta / delta.length()).as_vec2()
+        self.segment(self.segment_at(along)).direction()
+    }
+
+    /// No part of the API. The point and the unit direction at a distance from 0 to the length.
+    /// On a waypoint, the direction is that of the segment before it if `from_below`.
+    #[doc(hidden)]
+    pub fn exact_pose(self, along: f64, from_below: bool) -> (DVec2, Vec2) {
+        let segment = self.segment(if from_below && along > 0.0 {
+            self.distances()[1..].partition_point(|&end| end < along)
+        } else {
+            self.segment_at(along)
+        });
+        let point = if along < segment.to {
+            segment.at(along)
+        } else {
+            segment.start + segment.delta
+        };
+        (point, segment.direction())
+    }
+
+    /// No part of the API. The point at a distance, which wraps or is clamped.
+    #[doc(hidden)]
+    pub fn exact_position(self, distance: f64) -> DVec2 {
+        let along = self.bring_on(distance);
+        self.segment(self.segment_at(along)).at(along)
+    }
+
+    /// No part of the API. The distance of each waypoint.
+    #[doc(hidden)]
+    pub fn exact_distances(self) -> &'a [f64] {
+        &self.distances()[..self.waypoint_count()]
     }
 
     /// Brings a distance onto the path. The rounded length means the exact end.
     fn fit(self, distance: f32) -> f64 {
-        let length = self.exact_length();
         if distance == self.length() {
-            length
-        } else if self.is_closed() && length > 0.0 {
-            f64::from(distance).rem_euclid(length)
+            self.exact_length()
         } else {
-            f64::from(distance).clamp(0.0, length)
+            self.bring_on(f64::from(distance))
+        }
+    }
+
+    fn bring_on(self, distance: f64) -> f64 {
+        let length = self.exact_length();
+        if self.is_closed() && length > 0.0 {
+            distance.rem_euclid(length)
+        } else {
+            distance.clamp(0.0, length)
         }
     }
 
@@ -201,6 +233,14 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
+    /// Its unit direction, or +x if it has no length.
+    fn direction(self) -> Vec2 {
+        if self.delta == DVec2::ZERO {
+            return Vec2::X;
+        }
+        (self.delta / self.delta.length()).as_vec2()
+    }
+
     /// The point at a distance along the path.
     pub(crate) fn at(self, along: f64) -> DVec2 {
         if self.to == self.from {

@@ -23,6 +23,10 @@ pub trait Admission {
     /// Gives the id of the entity that was just admitted.
     fn entered(&mut self, _entity: Entity) {}
 
+    /// Names those that came to their end in its last step, each with its time in that step.
+    #[doc(hidden)]
+    fn visit_ends(&self, _visit: &mut dyn FnMut(Entity, f32)) {}
+
     /// A note on the draft that was just refused, for `still_refuses`.
     #[doc(hidden)]
     fn last_refusal(&self) -> Option<[u64; 4]> {

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use ecs_motion::internal::{finite, finite_point, heading_from_unit, try_unit};
-use ecs_motion::{Direction, Heading, InheritedVelocity, Vec2};
+use ecs_motion::{Direction, Heading, InheritedVelocity, Move2D, Pace, Vec2};
 
 use crate::source::turned;
 use crate::{Context, Cursor, Draft, InitError, Initializer, Random};
@@ -146,6 +146,41 @@ impl Initializer for Inherit {
         } else {
             Ok(())
         }
+    }
+}
+
+/// [Launches](Draft::launch) a shot to meet its source's [target](crate::Source::with_target), or at
+/// that if they cannot meet. With no target, or once it is gone, the shot keeps its direction.
+///
+/// It reckons with the shot's maximum speed, pace and inherited velocity, so add it after what sets those.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AimAhead;
+
+impl Initializer for AimAhead {
+    fn initialize(
+        &self,
+        draft: &mut Draft<'_>,
+        _: Cursor,
+        _: &mut Random,
+        context: &Context<'_>,
+    ) -> Result<(), InitError> {
+        let pace: Pace = draft.get().copied().unwrap_or_default();
+        let inherited: InheritedVelocity = draft.get().copied().unwrap_or_default();
+        let (from, drift) = (draft.position(), inherited.0 * pace.factor());
+        let speed = pace.times(draft.require::<Move2D>()?.max_speed());
+        let direction = match context
+            .target
+            .filter(|_| from.is_finite() && drift.is_finite())
+        {
+            Some(trajectory) => {
+                trajectory
+                    .with_inherited(drift)
+                    .intercept(from, speed)
+                    .direction
+            }
+            None => *draft.require()?,
+        };
+        draft.launch(direction)
     }
 }
 

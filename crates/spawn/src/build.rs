@@ -1,12 +1,10 @@
 //! One entity, from its profile into the world.
 
-use std::any::Any;
-
 use ecs_motion::hecs::{Component, EntityBuilder, EntityRef};
 use ecs_motion::internal::Fit;
 use ecs_motion::{
-    Behaviours, Entity, InheritedVelocity, MotionError, PathSet, Placement, Position,
-    PreviousPosition, StateHash, StateHasher, Steering, World,
+    Behaviours, Entity, InheritedVelocity, MotionError, Parent, PathId, PathSet, Placement,
+    Position, PreviousPosition, StateHash, StateHasher, Steering, Trajectory, World,
 };
 
 use crate::template::Stock;
@@ -33,7 +31,9 @@ pub(crate) struct Order<'a> {
     pub(crate) profile: &'a Profile,
     pub(crate) placer: Option<&'a Placer>,
     pub(crate) emitter: Option<Emitter>,
-    pub(crate) payload: Option<&'a dyn Any>,
+    pub(crate) source: Option<&'a Source>,
+    pub(crate) target: Option<&'a Trajectory<'a>>,
+    pub(crate) path: Option<PathId>,
     pub(crate) cursor: Cursor,
     pub(crate) tag: Spawned,
     pub(crate) onto: Option<Entity>,
@@ -67,6 +67,11 @@ impl<'a, 'b> Site<'a, 'b> {
         source.emitter(self.world, self.paths, self.stock.list)
     }
 
+    /// The trajectory of a source's target as it is now.
+    pub(crate) fn trajectory(&self, source: &Source) -> Option<Trajectory<'a>> {
+        source.trajectory(self.world, self.paths, self.stock.list)
+    }
+
     #[inline]
     fn stream_of(&mut self, spawner: SpawnerId) -> StateHasher {
         self.stream.take_if(|(last, _)| *last != spawner);
@@ -93,7 +98,7 @@ impl<'a, 'b> Site<'a, 'b> {
                 forget::<PreviousPosition>(reused, draft);
                 forget::<InheritedVelocity>(reused, draft);
             }
-            order.set_up(draft, self.paths, stream.clone())?;
+            order.set_up(draft, world, self.paths, stream.clone())?;
             if is_faulty || draft.has_added() || reused.is_some() {
                 let old = || reused.iter().flat_map(EntityRef::component_types);
                 let types = || given().chain(draft.added_types()).chain(old());
@@ -122,6 +127,7 @@ impl Order<'_> {
     fn set_up(
         &self,
         draft: &mut Draft<'_>,
+        world: &World,
         paths: &PathSet,
         mut stream: StateHasher,
     ) -> Result<(), InitError> {
@@ -136,22 +142,33 @@ impl Order<'_> {
 
         self.profile.extras.iter().for_each(|add| add(draft));
         let (position, center) = match (self.placer, self.emitter) {
-            (Some(placer), _) => placer.place(self.cursor, &mut lend(0), paths, self.emitter)?,
+            (Some(placer), _) => {
+                placer.place(self.cursor, &mut lend(0), (world, paths), self.emitter)?
+            }
             (None, Some(emitter)) => (emitter.position, emitter.position),
             (None, None) => (draft.position(), draft.position()),
         };
         draft.insert(Position(position));
+        if let Some(parent) = self
+            .source
+            .and_then(|source| source.parent)
+            .filter(|_| position.is_finite())
+        {
+            draft.insert(parent.with_place(position));
+        }
         let context = Context {
             paths,
             emitter: self.emitter,
             center,
-            payload: self.payload,
+            path: self.path,
+            target: self.target,
+            payload: self.source.and_then(Source::payload),
         };
         for (index, initializer) in self.profile.initializers.iter().enumerate() {
             initializer.initialize(draft, self.cursor, &mut lend(index + 1), &context)?;
         }
         if draft.is_placed() {
-            settle(draft, paths)?;
+            settle(draft, world, paths)?;
         }
         Ok(())
     }
@@ -173,20 +190,29 @@ fn misfit(error: MotionError) -> InitError {
             InitError::ConflictingComponents { first, second }
         }
         MotionError::PathRemoved => InitError::PathRemoved,
+        MotionError::NoSuchEntity { entity, .. } | MotionError::NoPosition { entity, .. } => {
+            InitError::Gone { entity }
+        }
         other => InitError::other(other),
     }
 }
 
 /// Puts it where a step of no time would.
-fn settle(draft: &mut Draft<'_>, paths: &PathSet) -> Result<(), InitError> {
-    let mut placement = Placement::new(draft.position(), paths);
-    placement.offset = draft.get().copied();
+fn settle(draft: &mut Draft<'_>, world: &World, paths: &PathSet) -> Result<(), InitError> {
+    let place = draft.get().map_or_else(|| draft.position(), Parent::place);
+    let mut placement = Placement::new(place, paths);
+    (placement.offset, placement.rounding) = (draft.get().copied(), draft.get().copied());
     let mut result = Ok(());
     draft.for_each_behaviour(|entry, own| result = result.and((entry.place)(own, &mut placement)));
     result.map_err(misfit)?;
+    if draft.get::<Steering>().is_some() {
+        placement.heading = None;
+    }
+    if let Some(parent) = draft.get_mut::<Parent>() {
+        parent.settle(world, &mut placement).map_err(misfit)?;
+    }
     draft.insert(Position(placement.position));
     if let Some(heading) = placement.heading
-        && draft.get::<Steering>().is_none()
         && let Some(own) = draft.get_mut()
     {
         *own = heading;

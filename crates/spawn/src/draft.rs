@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
+use std::sync::LazyLock;
 
 use ecs_motion::hecs::{Component, EntityBuilder};
 use ecs_motion::internal::{Entry, Fit, heading_from_unit, may_have, name_of, sieve_bits};
@@ -25,6 +26,29 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
+    /// A draft of a builder's components, for testing an initializer with no world or registry.
+    ///
+    /// ```
+    /// use ecs_motion::hecs::EntityBuilder;
+    /// use ecs_motion::{Direction, Move2D, PathSet};
+    /// use spawn::{Context, Cursor, Draft, Initializer, MoveInitializer, Random};
+    ///
+    /// let (mut components, paths) = (EntityBuilder::new(), PathSet::new());
+    /// let mut draft = Draft::of(components.add(Move2D::new()).add(Direction::default()));
+    /// MoveInitializer::Left.initialize(&mut draft, Cursor::new(0, 1), &mut Random::new(7), &Context::new(&paths))?;
+    /// assert_eq!(draft.get(), Some(&Direction::new([-1.0, 0.0])));
+    /// # Ok::<(), spawn::InitError>(())
+    /// ```
+    pub fn of(components: &'a mut EntityBuilder) -> Self {
+        static BUILT_IN: LazyLock<Behaviours> = LazyLock::new(Behaviours::new);
+        let mut fit = Fit::default();
+        fit.update(&BUILT_IN, &|| components.component_types());
+        Self {
+            has_added: true,
+            ..Self::new(&mut [], components, &BUILT_IN, &fit)
+        }
+    }
+
     /// `fit` is that of the `given` components.
     #[inline]
     pub(crate) fn new(

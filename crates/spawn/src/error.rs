@@ -73,7 +73,14 @@ pub enum InitError {
     /// The spawn has no [`Source`](crate::Source), and needs one.
     #[error("it needs an emitter, and has no source")]
     NoEmitter,
-    /// The emitter, or the entity to set up, is gone or has no position.
+    /// The placer's [test](crate::Placer::with_test) has rejected every place that it tried.
+    #[error("its placer's test rejected all {tries} places that were tried")]
+    #[non_exhaustive]
+    NoPlace {
+        /// How many it tried.
+        tries: u32,
+    },
+    /// The emitter, the parent or the entity to set up is gone or has no position.
     #[error("entity {entity:?} is gone, or has no Position")]
     #[non_exhaustive]
     Gone {

@@ -12,6 +12,8 @@ pub struct SpawnEvent {
     pub entity: Entity,
     /// When, in seconds from the start of the step.
     pub time: f32,
+    /// For how many seconds it had been due by then. That is 0 unless something held it back.
+    pub late: f32,
     /// What happened.
     pub kind: SpawnEventKind,
     /// Whose doing it was.

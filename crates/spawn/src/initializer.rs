@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use ecs_motion::{PathSet, Vec2};
+use ecs_motion::{PathId, PathSet, Trajectory, Vec2};
 
 use crate::{Draft, Emitter, InitError, Random};
 
@@ -97,6 +97,21 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// This place in the first batch, which has `count` entities, for testing an initializer.
+    ///
+    /// # Panics
+    /// Unless the index is below the count.
+    #[track_caller]
+    pub fn new(index: u32, count: u32) -> Self {
+        assert!(index < count, "a batch of {count} has no entity {index}");
+        Self {
+            index,
+            count,
+            number: u64::from(index),
+            wave: 0,
+        }
+    }
+
     /// Its place in its batch from 0 to 1, both included. A batch of one is at 0.5.
     pub fn fraction(self) -> f32 {
         if self.count > 1 {
@@ -122,10 +137,33 @@ pub struct Context<'a> {
     pub emitter: Option<Emitter>,
     /// The middle of the placer's shape.
     pub center: Vec2,
+    /// The path that the spawner was [given](crate::Spawner::set_path), if any.
+    pub path: Option<PathId>,
+    /// The trajectory of the source's [target](crate::Source::with_target), from the moment of the spawn.
+    pub target: Option<&'a Trajectory<'a>>,
     pub(crate) payload: Option<&'a dyn Any>,
 }
 
 impl<'a> Context<'a> {
+    /// With no source and its centre at the origin, for testing an initializer. Assign what it needs.
+    pub fn new(paths: &'a PathSet) -> Self {
+        Self {
+            paths,
+            emitter: None,
+            center: Vec2::ZERO,
+            path: None,
+            target: None,
+            payload: None,
+        }
+    }
+
+    /// With a payload, as a source would give it.
+    #[must_use]
+    pub fn with_payload(mut self, payload: &'a dyn Any) -> Self {
+        self.payload = Some(payload);
+        self
+    }
+
     /// The source's payload, if it has one of this type.
     pub fn payload<T: Any>(&self) -> Option<&'a T> {
         self.payload?.downcast_ref()

@@ -32,6 +32,7 @@ mod census;
 mod draft;
 mod error;
 mod event;
+mod hashing;
 mod initializer;
 mod placer;
 mod profile;
@@ -45,7 +46,7 @@ mod template;
 mod waves;
 
 pub use admission::Admission;
-pub use aim::{Fan, Inherit, MoveInitializer, Outward};
+pub use aim::{AimAhead, Fan, Inherit, MoveInitializer, Outward};
 pub use census::Spawned;
 pub use draft::Draft;
 pub use error::{InitError, SpawnError};

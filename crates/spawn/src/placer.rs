@@ -1,11 +1,14 @@
 //! Where spawned entities start.
 
 use std::f32::consts::TAU;
+use std::fmt;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use ecs_motion::internal::{finite, finite_point, not_negative};
-use ecs_motion::{Heading, PathId, PathSet, StateHash, StateHasher, Vec2};
+use ecs_motion::{Heading, PathId, PathSet, StateHash, StateHasher, Vec2, World};
 
+use crate::hashing::IfAny;
 use crate::{Cursor, Emitter, InitError, Random};
 
 /// Gives each spawned entity its position.
@@ -24,6 +27,30 @@ pub struct Placer {
     center: Vec2,
     shape: Shape,
     scattered: bool,
+    test: Option<Test>,
+}
+
+type Accepts = dyn Fn(Vec2, &World) -> bool + Send + Sync;
+
+/// The game's word on each place, and how many to try.
+struct Test(AssertUnwindSafe<Arc<Accepts>>, u32);
+
+impl Clone for Test {
+    fn clone(&self) -> Self {
+        Self(AssertUnwindSafe(Arc::clone(&self.0)), self.1)
+    }
+}
+
+impl PartialEq for Test {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) && self.1 == other.1
+    }
+}
+
+impl fmt::Debug for Test {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Test({} tries)", self.1)
+    }
 }
 
 /// Around the placer's centre, where it has no points of its own.
@@ -46,6 +73,7 @@ impl Placer {
             center: finite_point(center, "a placer's point"),
             shape,
             scattered: false,
+            test: None,
         }
     }
 
@@ -130,20 +158,63 @@ impl Placer {
         self
     }
 
+    /// Takes only the places that a test accepts, such as those outside walls. After the usual
+    /// place it tries random ones on its shape. An entity that finds none in so many tries stays
+    /// pending, with [`InitError::NoPlace`].
+    ///
+    /// For equal results, the test must go by nothing but the point and the world.
+    ///
+    /// # Panics
+    /// If `tries` is 0.
+    #[must_use]
+    #[track_caller]
+    pub fn with_test(
+        mut self,
+        tries: u32,
+        accepts: impl Fn(Vec2, &World) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        assert!(tries > 0, "a placer needs at least one try");
+        self.test = Some(Test(AssertUnwindSafe(Arc::new(accepts)), tries));
+        self
+    }
+
     /// The entity's position, and the middle of the shape.
     #[inline]
     pub(crate) fn place(
         &self,
         cursor: Cursor,
         random: &mut Random,
+        (world, paths): (&World, &PathSet),
+        emitter: Option<Emitter>,
+    ) -> Result<(Vec2, Vec2), InitError> {
+        let tries = self.test.as_ref().map_or(1, |test| test.1);
+        for nth in 0..tries {
+            let found = self.pick(cursor, self.scattered || nth > 0, random, paths, emitter)?;
+            if self
+                .test
+                .as_ref()
+                .is_none_or(|test| (test.0)(found.0, world))
+            {
+                return Ok(found);
+            }
+        }
+        Err(InitError::NoPlace { tries })
+    }
+
+    #[inline]
+    fn pick(
+        &self,
+        cursor: Cursor,
+        scattered: bool,
+        random: &mut Random,
         paths: &PathSet,
         emitter: Option<Emitter>,
     ) -> Result<(Vec2, Vec2), InitError> {
-        let mut share = |closed| share_of(cursor, closed, self.scattered.then_some(&mut *random));
+        let mut share = |closed| share_of(cursor, closed, scattered.then_some(&mut *random));
         let on_circle = |radius, angle| self.center + Heading::from_angle(angle).vector() * radius;
         let local = match self.shape {
             Shape::Emitter => emitter.map(|_| Vec2::ZERO).ok_or(InitError::NoEmitter)?,
-            Shape::Points(ref points) if self.scattered => {
+            Shape::Points(ref points) if scattered => {
                 points[random.below(points.len() as u32) as usize]
             }
             Shape::Points(ref points) => points[(cursor.number % points.len() as u64) as usize],
@@ -184,7 +255,8 @@ pub(crate) fn share_of(cursor: Cursor, closed: bool, random: Option<&mut Random>
 
 impl StateHash for Placer {
     fn hash_state(&self, hasher: &mut StateHasher) {
-        (self.center, self.scattered).hash_state(hasher);
+        let tries = IfAny(0, self.test.as_ref().map(|test| test.1));
+        (self.center, self.scattered, tries).hash_state(hasher);
         match &self.shape {
             Shape::Emitter => 0_u8.hash_state(hasher),
             Shape::Points(points) => (1_u8, points).hash_state(hasher),

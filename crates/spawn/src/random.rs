@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ecs_motion::{StateHasher, Vec2};
+use ecs_motion::{StateHash, StateHasher, Vec2};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
@@ -71,6 +71,14 @@ impl Random {
     pub fn direction(&mut self) -> Vec2 {
         let point = self.in_disc();
         point / point.length()
+    }
+}
+
+/// By its next draws, since the generator keeps its state to itself.
+impl StateHash for Random {
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        let mut copy = self.clone();
+        [(); 3].map(|()| copy.next_u32()).hash_state(hasher);
     }
 }
 

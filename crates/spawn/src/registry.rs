@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ecs_motion::hecs::EntityBuilder;
 use ecs_motion::internal::check_dt;
-use ecs_motion::{Behaviours, Entity, Motion, PathSet, World, impl_state_hash};
+use ecs_motion::{Behaviours, Entity, EventKind, Motion, PathSet, World, impl_state_hash};
 
 use crate::build::Site;
 use crate::census::{Census, find_witnesses};
@@ -197,7 +197,7 @@ impl Registry {
         world: &mut World,
         paths: &PathSet,
         motion: &mut Motion,
-        admission: Option<&mut dyn Admission>,
+        mut admission: Option<&mut dyn Admission>,
         dt: f32,
     ) -> Result<(), SpawnError> {
         let Scratch {
@@ -211,7 +211,14 @@ impl Registry {
         find_witnesses(world, &mut self.spawners);
         census.start(&self.spawners);
         let list = self.behaviours.as_ref().unwrap_or(motion.behaviours());
-        let mut site = Site::new(world, paths, admission, list, builder, self.seed);
+        let mut site = Site::new(
+            world,
+            paths,
+            admission.as_deref_mut(),
+            list,
+            builder,
+            self.seed,
+        );
         let mut result = Ok(());
         for spawner in &mut self.spawners {
             if let Err(error) = spawner.step(&mut site, census, dt, events) {
@@ -236,7 +243,51 @@ impl Registry {
             dt,
             early.map(|event| (event.entity, event.time)),
         );
+        // A child that is due as the step ends may have a parent that has only now caught up.
+        let has_children = || self.spawners.iter().any(Spawner::has_parent);
+        if events.first().is_some_and(|first| first.time < dt)
+            && events.last().is_some_and(|last| last.time == dt)
+            && has_children()
+        {
+            // A cycle is for the step to report.
+            _ = motion.compose(world);
+        }
+        if dt > 0.0 && self.spawners.iter().any(Spawner::minds_ends) {
+            self.note_ends(world, motion, admission.as_deref(), dt);
+        }
         result.and(caught_up.map_err(SpawnError::from))
+    }
+
+    fn note_ends(
+        &mut self,
+        world: &World,
+        motion: &Motion,
+        admission: Option<&dyn Admission>,
+        dt: f32,
+    ) {
+        use EventKind::{Arrived, Expired, Finished, LeftArena};
+        let mut note = |entity, time: f32| self.note_end(world, entity, dt - time);
+        let ends = (motion.events())
+            .filter(|event| matches!(event.kind, Finished | Expired | LeftArena | Arrived));
+        ends.for_each(|event| note(event.entity, event.time));
+        admission
+            .into_iter()
+            .for_each(|admission| admission.visit_ends(&mut note));
+    }
+
+    /// Says that an entity ended so many seconds before the end of the last step, as by a hit. Call
+    /// it before the despawn. If that clears its wave, the next wave's start counts from then, and
+    /// not from the end of the step that finds it gone.
+    ///
+    /// A step does this itself for those that finish, expire, arrive or leave their arena.
+    pub fn note_end(&mut self, world: &World, entity: Entity, ago: f32) {
+        if let Ok(tag) = world.get::<&Spawned>(entity)
+            && tag.counts
+            && tag.wave().is_some()
+            && let Ok(index) = self.find(tag.spawner)
+        {
+            self.spawners[index].note_end(if ago.is_finite() { ago.max(0.0) } else { 0.0 });
+        }
     }
 
     /// What the last step did: by time, then entity.

@@ -4,14 +4,14 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use ecs_motion::hecs::EntityRef;
-use ecs_motion::internal::finite_point;
+use ecs_motion::internal::{finite_point, heading_from_unit, turn_rate};
 use ecs_motion::{
-    Behaviours, Direction, Entity, Heading, PathSet, Position, StateHash, StateHasher, Vec2, World,
-    impl_state_hash,
+    Behaviours, Direction, Entity, Heading, Parent, PathSet, Position, StateHash, StateHasher,
+    Trajectory, Vec2, World, impl_state_hash,
 };
 
 use crate::InitError;
+use crate::hashing::IfAny;
 
 trait Payload: Any + StateHash + Send + Sync {}
 
@@ -29,9 +29,13 @@ pub struct Source {
     heading: Option<Heading>,
     velocity: Option<Vec2>,
     payload: Option<Arc<dyn Payload>>,
+    pub(crate) parent: Option<Parent>,
+    target: Option<Entity>,
 }
 
-impl_state_hash!(Source { entity => entity.map(Entity::to_bits), position, heading, velocity, payload });
+impl_state_hash!(Source {
+    entity, position, heading, velocity, payload, parent => IfAny(0, *parent), target => IfAny(1, *target),
+});
 
 impl Source {
     /// At a point, at rest, facing +x.
@@ -43,13 +47,32 @@ impl Source {
         }
     }
 
-    /// On an entity, with its position, its heading or else its direction, and the velocity of
-    /// whichever behaviour moves it. Once it is gone, waves stay pending.
+    /// On an entity, with its position, its heading or else its direction, and its
+    /// [velocity](Behaviours::velocity). Once it is gone, waves stay pending.
     pub fn entity(entity: Entity) -> Self {
         Self {
             entity: Some(entity),
             ..Self::default()
         }
+    }
+
+    /// In the frame of a parent, at that one's place and facing. What it spawns is that entity's
+    /// child, and placers and paths are in its frame. Once it is gone, waves stay pending.
+    pub fn in_frame_of(parent: impl Into<Parent>) -> Self {
+        let parent: Parent = parent.into();
+        Self {
+            position: parent.place(),
+            heading: Some(heading_from_unit(parent.facing())),
+            parent: Some(parent),
+            ..Self::default()
+        }
+    }
+
+    /// With an entity for [`AimAhead`](crate::AimAhead) to aim at.
+    #[must_use]
+    pub fn with_target(mut self, target: Entity) -> Self {
+        self.target = Some(target);
+        self
     }
 
     /// Facing along a vector of any length, whichever way its entity faces.
@@ -79,25 +102,32 @@ impl Source {
         self.payload.as_deref().map(|payload| payload as &dyn Any)
     }
 
+    /// The trajectory of its target, while that is there.
+    pub(crate) fn trajectory<'a>(
+        &self,
+        world: &World,
+        paths: &'a PathSet,
+        list: &Behaviours,
+    ) -> Option<Trajectory<'a>> {
+        Trajectory::of(world, self.target?, paths, list)
+    }
+
     pub(crate) fn emitter(
         &self,
         world: &World,
         paths: &PathSet,
         list: &Behaviours,
     ) -> Result<Emitter, InitError> {
-        let mut emitter = Emitter {
-            entity: self.entity,
-            position: self.position,
-            heading: Heading::default(),
-            velocity: Vec2::ZERO,
-        };
-        if let Some(entity) = self.entity {
-            let found = world.entity(entity).ok();
-            found
-                .and_then(|found| emitter.read(found, paths, list))
-                .ok_or(InitError::Gone { entity })?;
+        if let Some(entity) = self.parent.map(|parent| parent.entity()) {
+            position_of(world, entity)?;
         }
-        emitter.heading = self.heading.unwrap_or(emitter.heading);
+        let mut emitter = match self.entity {
+            Some(entity) => Emitter::on(entity, world, paths, list)?,
+            None => Emitter::at(self.position),
+        };
+        if let Some(heading) = self.heading {
+            (emitter.heading, emitter.turn_rate) = (heading, 0.0);
+        }
         emitter.velocity = self.velocity.unwrap_or(emitter.velocity);
         Ok(emitter)
     }
@@ -121,24 +151,57 @@ pub struct Emitter {
     pub heading: Heading,
     /// Its velocity in units a second.
     pub velocity: Vec2,
+    /// In radians a second.
+    turn_rate: f32,
+}
+
+fn position_of(world: &World, entity: Entity) -> Result<Vec2, InitError> {
+    let position = world
+        .get::<&Position>(entity)
+        .ok()
+        .map(|position| position.0);
+    position
+        .filter(|at| at.is_finite())
+        .ok_or(InitError::Gone { entity })
 }
 
 impl Emitter {
-    fn read(&mut self, entity: EntityRef<'_>, paths: &PathSet, list: &Behaviours) -> Option<()> {
-        self.position = Some(entity.get::<&Position>()?.0).filter(|at| at.is_finite())?;
-        if let Some(heading) = entity.get::<&Heading>() {
-            self.heading = *heading;
-        } else if let Some(direction) = entity.get::<&Direction>() {
-            self.heading = Heading::new(direction.vector());
+    /// At a point, at rest and facing +x, for testing an initializer.
+    pub fn at(position: impl Into<Vec2>) -> Self {
+        Self {
+            entity: None,
+            position: position.into(),
+            heading: Heading::default(),
+            velocity: Vec2::ZERO,
+            turn_rate: 0.0,
         }
-        self.velocity = list.velocity(entity, paths);
-        Some(())
     }
 
-    /// Where it was so many seconds ago. Only an entity has moved.
+    fn on(
+        entity: Entity,
+        world: &World,
+        paths: &PathSet,
+        list: &Behaviours,
+    ) -> Result<Self, InitError> {
+        let direction = || Some(Heading::new(world.get::<&Direction>(entity).ok()?.vector()));
+        let heading = world.get::<&Heading>(entity).ok().map(|heading| *heading);
+        Ok(Self {
+            entity: Some(entity),
+            position: position_of(world, entity)?,
+            heading: heading.or_else(direction).unwrap_or_default(),
+            velocity: list.velocity(world, entity, paths),
+            turn_rate: turn_rate(world, entity),
+        })
+    }
+
+    /// As it was so many seconds ago. Only an entity has moved and turned.
     pub(crate) fn before(mut self, seconds: f32) -> Self {
         if self.entity.is_some() {
             self.position -= self.velocity * seconds;
+        }
+        let angle = -self.turn_rate * seconds;
+        if angle != 0.0 && angle.is_finite() {
+            self.heading = Heading::new(turned(self.heading.vector(), Heading::from_angle(angle)));
         }
         self
     }

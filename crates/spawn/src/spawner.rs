@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use ecs_motion::math::{overdue, time_in_step};
-use ecs_motion::{Entity, StateHasher, World, impl_state_hash};
+use ecs_motion::{Entity, PathId, StateHasher, Trajectory, World, impl_state_hash};
 
 use crate::build::{Order, Site};
 use crate::census::{Census, ON_DEMAND, OpenWave, count_living};
+use crate::hashing::IfAny;
 use crate::{
     Cursor, Emitter, InitError, Placer, Profile, Source, SpawnError, SpawnEvent, SpawnEventKind,
     Spawned, Wave,
@@ -38,6 +39,7 @@ pub struct Spawner {
     pub(crate) has_cap: bool,
     placer: Option<Placer>,
     source: Option<Source>,
+    path: Option<PathId>,
     paused: bool,
     /// Its seconds so far. In f64, so that a sum of steps stays exact for days.
     clock: f64,
@@ -48,6 +50,10 @@ pub struct Spawner {
     /// The time from which that wave's start counts, unless it waits for a clear.
     since: Option<f64>,
     pub(crate) open: Vec<OpenWave>,
+    /// Whether any of its waves waits for a clear.
+    waits: bool,
+    /// When one of its entities last ended, if that was in its last step.
+    ended: Option<f64>,
     /// The admission's note on its next entity, while that waits and its values cannot change.
     refusal: Option<[u64; 4]>,
 }
@@ -55,7 +61,8 @@ pub struct Spawner {
 // Components and initializers are the game's code, not its state.
 impl_state_hash!(Spawner {
     id, name => (), profile => &profile.waves, has_cap => (), placer, source, paused, clock, spawned,
-    wave, done, since, open, refusal => (),
+    wave, done, since, open, refusal => (), waits => (), ended => IfAny(0, *ended),
+    path => IfAny(1, *path),
 });
 
 impl Clone for Spawner {
@@ -78,6 +85,9 @@ impl Spawner {
             has_cap: profile.waves.has_cap(),
             placer: profile.placer.clone(),
             source: profile.source.clone(),
+            path: None,
+            waits: profile.waves.waits_for_clears(),
+            ended: None,
             profile,
             paused: false,
             clock: 0.0,
@@ -124,6 +134,32 @@ impl Spawner {
     /// Replaces its placer.
     pub fn set_placer(&mut self, placer: Placer) {
         (self.placer, self.refusal) = (Some(placer), None);
+    }
+
+    /// Sends its later followers along another path, in place of that of its
+    /// [`FollowPath`](crate::FollowPath). Those under way keep theirs.
+    pub fn set_path(&mut self, path: PathId) {
+        (self.path, self.refusal) = (Some(path), None);
+    }
+
+    /// Whether what it spawns are children.
+    pub(crate) fn has_parent(&self) -> bool {
+        self.source
+            .as_ref()
+            .is_some_and(|source| source.parent.is_some())
+    }
+
+    /// Whether it has a use for the moments at which its entities end.
+    pub(crate) fn minds_ends(&self) -> bool {
+        self.waits && !self.open.is_empty() && !self.paused
+    }
+
+    /// Notes that one of its entities ended so many seconds ago.
+    pub(crate) fn note_end(&mut self, ago: f32) {
+        let time = self.clock - f64::from(ago);
+        if self.minds_ends() && self.ended.is_none_or(|last| last < time) {
+            self.ended = Some(time);
+        }
     }
 
     /// Whether it is paused.
@@ -184,10 +220,17 @@ impl Spawner {
             events.push(SpawnEvent {
                 entity: cleared.last,
                 time: dt,
+                late: 0.0,
                 kind: SpawnEventKind::Cleared,
                 spawner: self.id,
                 wave: cleared.wave,
             });
+        }
+        let ended = std::mem::take(&mut self.ended);
+        if self.since.is_none() && self.open.is_empty() {
+            self.since = ended;
+        } else if dt == 0.0 {
+            self.ended = ended;
         }
         if self.paused {
             return Ok(());
@@ -228,6 +271,10 @@ impl Spawner {
         else {
             return Ok(());
         };
+        let target = self
+            .source
+            .as_ref()
+            .and_then(|source| site.trajectory(source));
         let mut budget = MOST_IN_A_STEP;
         while let Some(wave) = self.profile.waves.get(self.wave).filter(|_| budget > 0) {
             budget -= 1;
@@ -239,6 +286,7 @@ impl Spawner {
                 wave,
                 since,
                 emitter,
+                target: target.as_ref(),
                 dt,
                 budget: &mut budget,
             };
@@ -282,12 +330,16 @@ impl Spawner {
             let time = time_in_step(run.dt, late);
             let seconds = run.dt - time;
             let emitter = run.emitter.map(|emitter| emitter.before(seconds));
+            let target = run
+                .target
+                .map(|trajectory| trajectory.with_head_start(seconds));
             for index in first..count {
                 if *room == 0 || *run.budget == 0 {
                     return Ok(false);
                 }
                 let order = Order {
                     emitter,
+                    target: target.as_ref(),
                     seconds,
                     ..self.order(index, count, self.wave, self.source.as_ref())
                 };
@@ -300,6 +352,7 @@ impl Spawner {
                 events.push(SpawnEvent {
                     entity,
                     time,
+                    late: (late - f64::from(run.dt)).max(0.0) as f32,
                     kind: SpawnEventKind::Spawned,
                     spawner: self.id,
                     wave: self.wave,
@@ -329,13 +382,14 @@ impl Spawner {
         onto: Option<Entity>,
         entities: &mut Vec<Entity>,
     ) -> Result<(), SpawnError> {
-        let found = source
-            .or(self.source.as_ref())
-            .map(|source| site.emitter(source));
+        let own = source.or(self.source.as_ref());
+        let target = own.and_then(|source| site.trajectory(source));
+        let found = own.map(|source| site.emitter(source));
         let emitter = found.transpose().map_err(|cause| self.failed(cause))?;
         for index in 0..count {
             let order = Order {
                 emitter,
+                target: target.as_ref(),
                 onto,
                 ..self.order(index, count, ON_DEMAND, source.or(self.source.as_ref()))
             };
@@ -360,7 +414,9 @@ impl Spawner {
             profile: &self.profile,
             placer: self.placer.as_ref(),
             emitter: None,
-            payload: source.and_then(Source::payload),
+            source,
+            target: None,
+            path: self.path,
             cursor: Cursor {
                 index,
                 count,
@@ -392,6 +448,7 @@ struct Run<'a> {
     wave: Wave,
     since: f64,
     emitter: Option<Emitter>,
+    target: Option<&'a Trajectory<'a>>,
     dt: f32,
     budget: &'a mut u32,
 }

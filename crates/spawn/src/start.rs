@@ -6,7 +6,8 @@ use ecs_motion::{Follow, Mode, PathId, Patrol, Position};
 use crate::placer::share_of;
 use crate::{Context, Cursor, Draft, InitError, Initializer, Random};
 
-/// Makes an entity a follower of a path.
+/// Makes an entity a follower of a path, or of the one that its spawner was
+/// [given](crate::Spawner::set_path) since.
 ///
 /// # Panics
 /// Every method panics on a number that is not finite.
@@ -83,7 +84,8 @@ impl Initializer for FollowPath {
         random: &mut Random,
         context: &Context<'_>,
     ) -> Result<(), InitError> {
-        let path = context.paths.get(self.path).ok_or(InitError::PathRemoved)?;
+        let path =
+            (context.paths.get(context.path.unwrap_or(self.path))).ok_or(InitError::PathRemoved)?;
         let mut follow = Follow::new(path, self.speed)
             .with_mode(self.mode)
             .with_waypoint_events(self.waypoint_events);
@@ -131,8 +133,8 @@ impl Initializer for StartPatrol {
     }
 }
 
-/// Multiplies an entity's speed by a random factor: that of its `Follow`, `Patrol` or `Drive`, its
-/// `Move2D`'s maximum, or what a game's own behaviour [scales](ecs_motion::Behaviour::scale_speed).
+/// Multiplies an entity's speed by a random factor: that of its `Follow`, `Shuttle`, `Patrol` or
+/// `Drive`, its `Move2D`'s maximum, or what a game's own behaviour [scales](ecs_motion::Behaviour::scale_speed).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct VarySpeed {
     low: f32,

@@ -93,7 +93,8 @@ impl Wave {
         self
     }
 
-    /// Waits until all waves before it are cleared.
+    /// Waits until all waves before it are cleared. Its start counts from the very moment at which
+    /// the last entity [ended](crate::Registry::note_end), if that is known.
     pub fn after_clear(mut self) -> Self {
         self.after_clear = true;
         self
@@ -201,6 +202,10 @@ impl Waves {
             wave.total = u64::from((grown + f64::from(self.extra) * f64::from(round) + 0.5) as u32);
         }
         (round == 0 || self.repeats && serial < u32::MAX).then_some(wave)
+    }
+
+    pub(crate) fn waits_for_clears(&self) -> bool {
+        self.waves.iter().any(|wave| wave.after_clear)
     }
 
     pub(crate) fn has_cap(&self) -> bool {

@@ -42,6 +42,7 @@ impl Behaviour for Navigate {
         };
         let (mut steerings, headings) = (rows.try_write(), rows.try_read());
         let mut directions = (!rows.has::<ThrustAlongHeading>()).then(|| rows.write());
+        let paces = rows.try_read();
         let navigators = Navigators {
             navigates,
             positions: &rows.read(),
@@ -49,6 +50,7 @@ impl Behaviour for Navigate {
             directions: directions.as_deref_mut(),
             steerings: steerings.as_deref_mut(),
             headings: headings.as_deref(),
+            paces: paces.as_deref(),
         };
         navigators.run(Level::new(), &grid, step.dt(), |row, kind| {
             step.report(row, 0.0, kind)

@@ -1,6 +1,6 @@
 //! Navigators on slices.
 
-use ecs_motion::{Direction, EventKind, Heading, Move2D, Position, Steering};
+use ecs_motion::{Direction, EventKind, Heading, Move2D, Pace, Position, Steering};
 use fearless_simd::Level;
 use path_grid::Grid;
 
@@ -35,6 +35,7 @@ pub struct Navigators<'a> {
     pub(super) directions: Option<&'a mut [Direction]>,
     pub(super) steerings: Option<&'a mut [Steering]>,
     pub(super) headings: Option<&'a [Heading]>,
+    pub(super) paces: Option<&'a [Pace]>,
 }
 
 impl<'a> Navigators<'a> {
@@ -51,6 +52,7 @@ impl<'a> Navigators<'a> {
             directions: None,
             steerings: None,
             headings: None,
+            paces: None,
         }
     }
 
@@ -67,6 +69,14 @@ impl<'a> Navigators<'a> {
         Self {
             steerings: Some(steerings),
             headings: Some(headings),
+            ..self
+        }
+    }
+
+    /// With the factors on the distance that they cover.
+    pub fn with_paces(self, paces: &'a [Pace]) -> Self {
+        Self {
+            paces: Some(paces),
             ..self
         }
     }
@@ -96,6 +106,7 @@ impl<'a> Navigators<'a> {
                     self.steerings.as_deref().map_or(rows, <[_]>::len),
                 ),
                 ("Heading", self.headings.map_or(rows, <[_]>::len)),
+                ("Pace", self.paces.map_or(rows, <[_]>::len)),
             ],
         )?;
         self.run(Level::new(), grid, dt, report);

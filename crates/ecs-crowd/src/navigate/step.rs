@@ -191,7 +191,13 @@ impl Navigators<'_> {
         let eight = movers
             .first_chunk()
             .unwrap_or_else(|| padded.insert(pad(movers)));
-        let (toward, throttle) = thrust(simd, offset, eight, dt);
+        let (toward, throttle) = thrust(
+            simd,
+            offset,
+            eight,
+            self.paces.map(|paces| &paces[first..]),
+            dt,
+        );
         match throttle.map(|throttles| throttles.to_array()) {
             None => write(movers, lanes, |mover, _| mover.set_throttle(1.0)),
             Some(throttles) => {
@@ -205,6 +211,8 @@ impl Navigators<'_> {
         let steering = (self.steerings.as_mut().zip(self.headings))
             .map(|(steerings, headings)| (&mut steerings[row], headings[row]));
         let direction = (self.directions.as_mut()).map(|directions| &mut directions[row]);
+        // One that is hurried covers as much as in a longer step.
+        let dt = self.paces.map_or(dt, |paces| paces[row].times(dt).max(dt));
         // Its only error is for a dt that has been refused already.
         _ = goal.advance(
             self.positions[row],

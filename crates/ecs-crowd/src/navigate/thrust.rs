@@ -1,6 +1,6 @@
 //! The thrust that takes a group of bodies straight along their offsets.
 
-use ecs_motion::Move2D;
+use ecs_motion::{Move2D, Pace};
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
@@ -16,6 +16,7 @@ pub(super) fn thrust<S: Simd>(
     simd: S,
     offset: Xy<S>,
     movers: &[Move2D; LANES],
+    paces: Option<&[Pace]>,
     dt: f32,
 ) -> (Xy<S>, Option<Floats<S>>) {
     let of_each = |number: fn(&Move2D) -> f32| std::array::from_fn(|lane| number(&movers[lane]));
@@ -36,10 +37,12 @@ pub(super) fn thrust<S: Simd>(
     if !is_instant.any_true() {
         return (toward, None);
     }
-    let (squared, stride) = (
-        offset.dot(offset),
-        Floats::load_array(simd, of_each(Move2D::max_speed)) * dt,
-    );
+    let squared = offset.dot(offset);
+    let mut stride = Floats::load_array(simd, of_each(Move2D::max_speed)) * dt;
+    if let Some(paces) = paces {
+        let factor = |lane| paces.get(lane).map_or(1.0, |pace: &Pace| pace.factor());
+        stride *= Floats::load_array(simd, std::array::from_fn(factor));
+    }
     let stops_short = is_instant & squared.simd_lt(stride * stride);
     if !stops_short.any_true() {
         return (toward, None);

@@ -8,7 +8,7 @@ mod tuning;
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
-use ecs_motion::{Move2D, Position, Vec2};
+use ecs_motion::{Move2D, Pace, Position, Vec2};
 use fearless_simd::{Level, dispatch};
 use path_grid::internal::is_near_a_corner;
 
@@ -104,7 +104,7 @@ impl Separation {
             self.index(&moves, separates, movers);
             self.load(&moves, separates, movers, dt);
             self.solve(dt);
-            self.store(moves.positions, separates, movers);
+            self.store(moves.positions, moves.paces, separates, movers);
         }
         Ok(())
     }
@@ -130,7 +130,7 @@ impl Separation {
         self.reaches.extend(
             rows.enumerate()
                 .map(|(row, ((start, end), (body, separate)))| {
-                    if !is_pushed(separate, movers.get(row)) {
+                    if !is_pushed(separate, movers.get(row), moves.paces.get(row)) {
                         *start = *end;
                     }
                     let step = (end.0 - start.0).length();
@@ -178,7 +178,7 @@ impl Separation {
             let (start, radius) = (self.starts[row].0, moves.colliders[row].radius);
             let mover = movers
                 .get(row)
-                .filter(|mover| is_pushed(separate, Some(mover)));
+                .filter(|mover| is_pushed(separate, Some(mover), moves.paces.get(row)));
             let wish = moves.positions[row].0 - start;
             let step = wish.length();
             let way = wish * if step > 0.0 { 1.0 / step } else { 0.0 };
@@ -192,7 +192,9 @@ impl Separation {
             self.seen[slot] = Seen([[start.x, start.y, signed, give], [way.x, way.y, step, lot]]);
 
             let (group, lane) = (&mut self.groups[slot / LANES], slot % LANES);
-            group.pace[lane] = mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * dt);
+            let seconds = moves.paces.get(row).map_or(dt, |pace| pace.times(dt));
+            group.pace[lane] =
+                mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * seconds);
             group.eagerness[lane] = separate.eagerness;
             [group.last[0][lane], group.last[1][lane]] = separate.last.to_array();
         }
@@ -206,10 +208,16 @@ impl Separation {
     }
 
     /// A body that met nobody keeps the bits of its own step.
-    fn store(&self, positions: &mut [Position], separates: &mut [Separate], movers: &mut [Move2D]) {
+    fn store(
+        &self,
+        positions: &mut [Position],
+        paces: &[Pace],
+        separates: &mut [Separate],
+        movers: &mut [Move2D],
+    ) {
         let rows = (self.slots.iter().zip(&self.starts)).zip(positions.iter_mut().zip(separates));
-        for (((&slot, start), (position, separate)), mover) in rows.zip(movers) {
-            if slot == NOWHERE || !is_pushed(separate, Some(mover)) {
+        for (row, (((&slot, start), (position, separate)), mover)) in rows.zip(movers).enumerate() {
+            if slot == NOWHERE || !is_pushed(separate, Some(mover), paces.get(row)) {
                 continue;
             }
             let (group, lane) = (&self.groups[slot as usize / LANES], slot as usize % LANES);
@@ -227,8 +235,10 @@ impl Separation {
 }
 
 #[inline]
-fn is_pushed(separate: &Separate, mover: Option<&Move2D>) -> bool {
-    separate.is_pushed() && mover.is_some_and(|mover| !mover.is_paused())
+fn is_pushed(separate: &Separate, mover: Option<&Move2D>, pace: Option<&Pace>) -> bool {
+    separate.is_pushed()
+        && mover.is_some_and(|mover| !mover.is_paused())
+        && pace.is_none_or(|pace| pace.factor() > 0.0)
 }
 
 /// A number below 4,096 with twelve bits of fraction. The two parts are a point that looks random.

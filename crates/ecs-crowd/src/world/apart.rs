@@ -1,9 +1,9 @@
 //! Separation in a world.
 
 use ecs_motion::hecs::Without;
-use ecs_motion::{Arena, ArenaEdge, Entity, Motion, Move2D, Position, World};
+use ecs_motion::{Arena, ArenaEdge, Entity, Motion, Move2D, Pace, Position, World};
 
-use super::columns::{read, read_or, write};
+use super::columns::{any, read, read_or, write};
 use super::line::Line;
 use crate::{Collider, CrowdError, Grid, Separate, Separation, Walls};
 
@@ -16,6 +16,7 @@ pub(super) struct Apart {
     separates: Vec<Separate>,
     movers: Vec<Move2D>,
     walls: Vec<Walls>,
+    paces: Vec<Pace>,
 }
 
 impl Apart {
@@ -25,6 +26,7 @@ impl Apart {
             separates: Vec::new(),
             movers: Vec::new(),
             walls: Vec::new(),
+            paces: Vec::new(),
         }
     }
 
@@ -48,7 +50,11 @@ impl Apart {
         read::<Pushed<'_>, _>(world, &mut self.separates);
         read::<Pushing<'_>, _>(world, &mut self.separates);
         line.trace(motion, dt);
-        let mut moves = line.moves();
+        self.paces.clear();
+        if any::<(Pushed<'_>, &Pace)>(world) {
+            read_or::<Pushed<'_>, _>(world, &mut self.paces, Pace::default());
+        }
+        let mut moves = line.moves().with_paces(&self.paces);
         if let Some(grid) = grid {
             self.walls.clear();
             read_or::<Pushed<'_>, _>(world, &mut self.walls, Walls::Slide);

@@ -7,6 +7,11 @@ fn archetypes<Q: Query>(world: &World) -> impl Iterator<Item = &Archetype> {
     (world.archetypes()).filter(|archetype| !archetype.is_empty() && archetype.satisfies::<Q>())
 }
 
+/// Whether any entity satisfies `Q`.
+pub(super) fn any<Q: Query>(world: &World) -> bool {
+    archetypes::<Q>(world).next().is_some()
+}
+
 /// Appends a component of those that satisfy `Q`.
 pub(super) fn read<Q: Query, T: Component + Copy>(world: &World, all: &mut Vec<T>) {
     for column in archetypes::<Q>(world).filter_map(Archetype::get::<&T>) {

@@ -10,11 +10,11 @@ mod starts;
 mod walled;
 
 use ecs_motion::hecs::Component;
-use ecs_motion::{Direction, Entity, Motion, Position, World};
+use ecs_motion::{Direction, Entity, Motion, Move2D, Position, World};
 use fearless_simd::Level;
 
 use apart::Apart;
-use columns::{read, write};
+use columns::{any, read, write};
 use line::Line;
 use map::Beacons;
 pub use map::would_block;
@@ -140,11 +140,15 @@ impl Crowd {
         self.apart.step(world, grid.as_ref(), motion, line, dt)?;
         if let Some(grid) = &grid {
             self.walled.step(world, grid, motion, line, dt)?;
-            self.shots
-                .step(world, motion, line, Some((grid, &self.walled)), dt)?;
+        }
+        if grid.is_some() || any::<(&Separate, &Move2D)>(world) {
+            // Children go with the parents that were pushed. A cycle is for the step to report.
+            _ = motion.compose(world);
+        }
+        let walled = grid.as_ref().map(|grid| (grid, &self.walled));
+        self.shots.step(world, motion, line, walled, dt)?;
+        if grid.is_some() {
             self.walled.report(world, motion, dt);
-        } else {
-            self.shots.step(world, motion, line, None, dt)?;
         }
         self.reindex(world)?;
         let faults = [

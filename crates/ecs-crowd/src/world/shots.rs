@@ -1,7 +1,9 @@
 //! Hits in a world.
 
 use ecs_motion::hecs::Without;
-use ecs_motion::{Entity, EventKind, Follow, Lifetime, Motion, Move2D, Patrol, Position, World};
+use ecs_motion::{
+    Entity, EventKind, Follow, Lifetime, Motion, Move2D, Patrol, Position, Shuttle, World,
+};
 
 use super::columns::{read_or, write};
 use super::line::Line;
@@ -130,10 +132,13 @@ impl Shots {
             Option<&'a mut Move2D>,
             Option<&'a mut Follow>,
             Option<&'a mut Patrol>,
+            Option<&'a mut Shuttle>,
         );
         let impacts = &self.hits.impacts;
         for spent in impacts.iter().filter(|impact| impact.is_last) {
-            if let Ok((mover, follow, patrol)) = world.query_one_mut::<Movers<'_>>(spent.shot) {
+            if let Ok((mover, follow, patrol, shuttle)) =
+                world.query_one_mut::<Movers<'_>>(spent.shot)
+            {
                 mover.into_iter().for_each(|mover| mover.set_paused(true));
                 follow
                     .into_iter()
@@ -141,6 +146,9 @@ impl Shots {
                 patrol
                     .into_iter()
                     .for_each(|patrol| patrol.set_paused(true));
+                shuttle
+                    .into_iter()
+                    .for_each(|shuttle| shuttle.set_paused(true));
             }
         }
         let events = impacts.iter().flat_map(|impact| {

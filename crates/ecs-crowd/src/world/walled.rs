@@ -1,7 +1,7 @@
 //! Walls in a world.
 
 use ecs_motion::hecs::{Or, Without};
-use ecs_motion::{Entity, EventKind, Motion, Move2D, Position, World};
+use ecs_motion::{Entity, EventKind, Follow, KnockBack, Motion, Move2D, Parent, Position, World};
 use path_grid::Grid;
 
 use super::columns::{read, read_or, write};
@@ -10,6 +10,8 @@ use crate::{Barriers, Break, Collider, CrowdError, Navigate, Shot, Walls};
 
 type Guided<'a> = (&'a Position, &'a Move2D, &'a Navigate);
 type Others<'a> = Without<(&'a Position, &'a Move2D, Or<&'a Collider, &'a Walls>), &'a Navigate>;
+/// They are moved by their knock-backs alone, unless by some rarer behaviour.
+type Knocked<'a> = Without<&'a KnockBack, Or<&'a Move2D, Or<&'a Follow, &'a Parent>>>;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Walled {
@@ -31,6 +33,7 @@ impl Walled {
         line: &mut Line,
         dt: f32,
     ) -> Result<(), CrowdError> {
+        Self::stop_the_knocked(world, grid, motion, line, dt);
         self.take(world, line);
         line.trace(motion, dt);
         let moves = line.moves().with_walls(grid, &self.walls);
@@ -55,6 +58,31 @@ impl Walled {
         write::<Others<'_>, _>(world, &line.positions[guided..]);
         write::<Others<'_>, _>(world, &self.movers[guided..]);
         Ok(())
+    }
+
+    fn stop_the_knocked(world: &mut World, grid: &Grid, motion: &Motion, line: &mut Line, dt: f32) {
+        line.clear();
+        line.add::<Knocked<'_>>(world);
+        if line.ids.is_empty() {
+            return;
+        }
+        line.trace(motion, dt);
+        for (row, &entity) in line.ids.iter().enumerate() {
+            let (from, to) = (line.previous[row].0, line.positions[row].0);
+            if from != to
+                && (from + to).is_finite()
+                && let slid = grid.slide(from, to, line.colliders[row].radius(), |_| {})
+                && slid != to
+                && let Ok(found) = world.entity(entity)
+                && !motion.behaviours().moves(found)
+                && found
+                    .get::<&Walls>()
+                    .is_none_or(|walls| *walls != Walls::Ignore)
+                && let Some(mut position) = found.get::<&mut Position>()
+            {
+                position.0 = slid;
+            }
+        }
     }
 
     fn take(&mut self, world: &mut World, line: &mut Line) {

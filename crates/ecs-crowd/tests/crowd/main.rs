@@ -8,6 +8,7 @@ mod hits;
 mod mazes;
 mod navigation;
 mod picks;
+mod pushes;
 mod queries;
 mod query_cases;
 mod same_bits;

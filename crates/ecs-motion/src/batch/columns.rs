@@ -56,6 +56,18 @@ impl<C: Column> Column for Option<C> {
     }
 }
 
+/// What all rows have in common.
+impl Column for bool {
+    #[inline]
+    fn take_front(&mut self, _: usize) -> Self {
+        *self
+    }
+
+    fn check(&self, _: usize) -> Result<(), MotionError> {
+        Ok(())
+    }
+}
+
 impl<A: Column, B: Column> Column for (A, B) {
     #[inline]
     fn take_front(&mut self, rows: usize) -> Self {

@@ -13,6 +13,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::{Numbers, numbers, numbers_mut};
+use crate::Pace;
 
 /// A number for each row of a group.
 pub(crate) type Floats<S> = <S as Simd>::f32s;
@@ -68,6 +69,13 @@ pub(crate) fn load_one<S: Simd, T: Numbers>(simd: S, rows: &[T]) -> Floats<S> {
     const { assert!(T::COUNT == 1) };
     let numbers = &numbers(rows)[..width::<S>()];
     Floats::<S>::from_fn(simd, |lane| numbers[row_in(lane, width::<S>())])
+}
+
+/// The twin of [`Pace::times`].
+#[inline(always)]
+pub(crate) fn paced<S: Simd>(values: Floats<S>, paces: &[Pace]) -> Floats<S> {
+    let product = values * load_one(values.token(), paces);
+    (product.simd_lt(f32::MAX)).select(product, splat(values.token(), f32::MAX))
 }
 
 #[inline(always)]

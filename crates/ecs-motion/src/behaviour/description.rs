@@ -10,26 +10,31 @@ use crate::error::name_of;
 use crate::world::Kind;
 
 /// The stages of a step, in the order in which [`Motion::step`](crate::Motion::step) runs them.
-/// In each, a game's own behaviours follow the built-in one.
+/// In each, a game's own behaviours follow those that are built in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum System {
-    /// Each [`Goal`](crate::Goal) sets a steering target, a direction and a throttle.
+    /// Each [`Goal`](crate::Goal) sets a steering target, a direction and a throttle, and each
+    /// [`Lead`](crate::Lead) aims them ahead.
     Goals,
     /// Each [`Steering`](crate::Steering) turns a heading.
     Steering,
-    /// [`ThrustAlongHeading`](crate::ThrustAlongHeading) copies the heading to the direction.
+    /// [`ThrustAlongHeading`](crate::ThrustAlongHeading) copies the heading to the direction, and
+    /// [`Grip`](crate::Grip) turns the velocity with that.
     Direction,
     /// Each [`Patrol`](crate::Patrol) moves.
     Patrols,
     /// Each [`Move2D`](crate::Move2D) moves.
     Move2D,
-    /// Each [`Arena`](crate::Arena) wraps, bounces or reports.
+    /// Each [`Arena`](crate::Arena) wraps, bounces or reports, and then each
+    /// [`KnockBack`](crate::KnockBack) pushes.
     Arenas,
-    /// Each [`Follow`](crate::Follow) moves.
+    /// Each [`Follow`](crate::Follow) and [`Shuttle`](crate::Shuttle) moves.
     Follow,
     /// Each [`Lifetime`](crate::Lifetime) runs down.
     Lifetimes,
+    /// Each child is put into the frame of its [`Parent`](crate::Parent), after all else.
+    Parents,
 }
 
 /// A [`Behaviour`](crate::Behaviour)'s name, the components that it needs, and its stage.
@@ -42,6 +47,10 @@ pub struct Description {
     pub(super) moves: bool,
     /// Whether the step must set the `PreviousPosition` for it.
     pub(super) remembers: bool,
+    /// Whether the step must scale its time by a `Pace`.
+    pub(super) paced: bool,
+    /// Whether it can move a child, in the parent's frame.
+    pub(super) in_any_frame: bool,
     /// Whether a spawner must ask it for a new entity's place.
     pub(super) places: bool,
     pub(super) needs: Vec<Need>,
@@ -81,6 +90,8 @@ impl Description {
             stage: Some(System::Follow),
             moves: false,
             remembers: false,
+            paced: false,
+            in_any_frame: true,
             places: true,
             needs: Vec::new(),
             state: Vec::new(),
@@ -88,9 +99,11 @@ impl Description {
     }
 
     /// It owns the entity's [`Position`]: it needs one, and conflicts with any other behaviour
-    /// that does. The step keeps the [`PreviousPosition`](crate::PreviousPosition) for it.
+    /// that does. The step keeps the [`PreviousPosition`](crate::PreviousPosition) for it,
+    /// multiplies its time by a [`Pace`](crate::Pace), and lets it move a child in the frame of
+    /// its [`Parent`](crate::Parent).
     pub fn moves(mut self) -> Self {
-        (self.moves, self.remembers) = (true, true);
+        (self.moves, self.remembers, self.paced) = (true, true, true);
         self.needs::<Position>()
     }
 
@@ -115,6 +128,19 @@ impl Description {
     /// It sets the previous position itself, while the rows are in the cache.
     pub(crate) fn keeps_previous(mut self) -> Self {
         self.remembers = false;
+        self
+    }
+
+    /// It reads the [`Pace`](crate::Pace) itself, which is much faster where paces differ: the
+    /// step would otherwise call it for one entity at a time. Say this after [`moves`](Self::moves).
+    pub fn keeps_pace(mut self) -> Self {
+        self.paced = false;
+        self
+    }
+
+    /// It moves by what is around it in the world, so it conflicts with a [`Parent`](crate::Parent).
+    pub fn only_in_world(mut self) -> Self {
+        self.in_any_frame = false;
         self
     }
 
@@ -148,6 +174,6 @@ impl Description {
     #[doc(hidden)]
     pub fn not_stepped(mut self, moves: bool) -> Self {
         (self.stage, self.moves) = (None, moves);
-        self
+        self.only_in_world()
     }
 }

@@ -1,16 +1,15 @@
 //! A behaviour with its type erased, so that a list can hold it.
 
 use std::any::{Any, TypeId};
-use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use glam::Vec2;
 use hecs::{Entity, EntityBuilder, EntityRef, World};
 use path_core::PathSet;
 
-use super::{Behaviour, Description, Placement, Step, System};
+use super::runner::{Runner, Running};
+use super::{Behaviour, Description, Placement, System};
+use crate::MotionError;
 use crate::world::Kind;
-use crate::{MotionError, Position, PreviousPosition, Rows, Tables};
 
 /// One behaviour of a list.
 #[derive(Clone, Debug)]
@@ -26,7 +25,7 @@ pub struct Entry {
     pub(super) description: Description,
     pub(super) velocity: fn(EntityRef<'_>, &PathSet) -> Option<Vec2>,
     pub(crate) remove: fn(&mut World, Entity),
-    runner: fn(bool) -> Box<dyn Runner>,
+    runner: fn(&Description) -> Box<dyn Runner>,
 }
 
 const OWN: &str = "an entry is given its own component";
@@ -44,10 +43,7 @@ impl Entry {
             description,
             velocity: |entity, paths| entity.get::<&B>()?.velocity(entity, paths),
             remove: |world, entity| drop(world.remove_one::<B>(entity)),
-            runner: |remembers| {
-                let scratch = B::Scratch::default();
-                Box::new(Running::<B> { scratch, remembers })
-            },
+            runner: |description| Box::new(Running::<B>::new(description)),
         }
     }
 
@@ -77,50 +73,6 @@ impl Entry {
     /// Its stage and fresh scratch, if `Motion` steps it.
     pub(crate) fn start(&self) -> Option<(System, Box<dyn Runner>)> {
         let stage = self.description.stage?;
-        Some((stage, (self.runner)(self.description.remembers)))
-    }
-}
-
-/// A behaviour with its scratch.
-pub(crate) trait Runner: Send + Sync + UnwindSafe + RefUnwindSafe {
-    fn prepare(&mut self, tables: Tables<'_>, dt: f32);
-    fn step(&mut self, rows: &Rows<'_>, step: &mut Step<'_>);
-    fn boxed_clone(&self) -> Box<dyn Runner>;
-}
-
-#[derive(Clone)]
-struct Running<B: Behaviour> {
-    scratch: B::Scratch,
-    remembers: bool,
-}
-
-impl<B: Behaviour> Runner for Running<B> {
-    fn prepare(&mut self, tables: Tables<'_>, dt: f32) {
-        B::prepare(tables, dt, &mut self.scratch);
-    }
-
-    fn step(&mut self, rows: &Rows<'_>, step: &mut Step<'_>) {
-        if self.remembers
-            && let Some(mut previous) = rows.try_write::<PreviousPosition>()
-        {
-            PreviousPosition::remember(&mut previous, &rows.read::<Position>());
-        }
-        B::step(&mut rows.write(), *rows, step, &mut self.scratch);
-    }
-
-    fn boxed_clone(&self) -> Box<dyn Runner> {
-        Box::new(self.clone())
-    }
-}
-
-impl Clone for Box<dyn Runner> {
-    fn clone(&self) -> Self {
-        (**self).boxed_clone()
-    }
-}
-
-impl fmt::Debug for dyn Runner {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Runner").finish_non_exhaustive()
+        Some((stage, (self.runner)(&self.description)))
     }
 }

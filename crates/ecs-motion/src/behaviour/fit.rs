@@ -20,6 +20,8 @@ pub struct Fit {
     pub sieve: u64,
     /// Whether one lacks what it needs, or two conflict.
     pub faulty: bool,
+    /// Whether one of them owns the position.
+    pub(crate) moved: bool,
     /// Whether it is sound, and has nothing optional that a follower's step would take.
     pub(crate) bare: bool,
 }
@@ -69,6 +71,7 @@ impl Fit {
             behaviours: bits.fold(0, |set, (entry, bit)| set | u64::from(has(entry.id)) << bit),
             sieve,
             faulty,
+            moved: list.entries().any(|entry| entry.moves() && has(entry.id)),
             bare: !faulty && !EXTRAS.into_iter().any(has),
         }
     }

@@ -4,20 +4,20 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::Vec2;
 use hecs::{Entity, EntityRef};
-use path_core::PathSet;
 
 use super::{Behaviour, Entry};
 use crate::world::Kind;
 use crate::{
-    Arena, Block, Follow, Goal, Lifetime, MotionError, Move2D, Patrol, Steering, ThrustAlongHeading,
+    Arena, Block, Follow, Goal, Grip, KnockBack, Lead, Lifetime, MotionError, Move2D, Parent,
+    Patrol, Shuttle, Steering, ThrustAlongHeading,
 };
 
 /// An error names the first of these that is at fault.
 static BUILT_IN: LazyLock<Arc<[Entry]>> = LazyLock::new(|| {
     Arc::new([
         Entry::of::<Follow>(),
+        Entry::of::<Parent>(),
         Entry::of::<Move2D>(),
         Entry::of::<Patrol>(),
         Entry::of::<Block>(),
@@ -26,11 +26,17 @@ static BUILT_IN: LazyLock<Arc<[Entry]>> = LazyLock::new(|| {
         Entry::of::<Goal>(),
         Entry::of::<Arena>(),
         Entry::of::<Lifetime>(),
+        Entry::of::<Shuttle>(),
+        Entry::of::<KnockBack>(),
+        Entry::of::<Grip>(),
+        Entry::of::<Lead>(),
     ])
 });
 
 /// The bit of [`Follow`] in a set of any list's behaviours.
 pub(crate) const FOLLOW: u64 = 1;
+/// The same for [`Parent`].
+pub(crate) const PARENT: u64 = 2;
 
 /// The behaviours of `ecs-traffic`, which depends on this crate. Every list has them, so that a
 /// game that makes no list still has its movers known.
@@ -87,10 +93,10 @@ impl Behaviours {
         self.bit_of(TypeId::of::<B>()) != 0
     }
 
-    /// An entity's velocity in units a second, whichever behaviour moves it: zero if none does.
-    pub fn velocity(&self, entity: EntityRef<'_>, paths: &PathSet) -> Vec2 {
-        let mut entries = self.entries();
-        (entries.find_map(|entry| (entry.velocity)(entity, paths))).unwrap_or_default()
+    /// Whether one of them owns this entity's position.
+    pub fn moves(&self, entity: EntityRef<'_>) -> bool {
+        let has = |entry: &Entry| entity.component_types().any(|id| id == entry.id);
+        self.entries().any(|entry| entry.moves() && has(entry))
     }
 
     /// No part of the API.
@@ -131,7 +137,10 @@ impl Behaviours {
     ) -> Result<(), MotionError> {
         let present = || self.entries().filter(|entry| has(entry.id));
         let mut movers = present().filter(|entry| entry.moves());
-        if let (Some(first), Some(second)) = (movers.next(), movers.next()) {
+        let (first, second) = (movers.next(), movers.next());
+        let is_misplaced = first.is_some_and(|first| !first.description.in_any_frame);
+        let parent = || present().find(|entry| is_misplaced && entry.id == TypeId::of::<Parent>());
+        if let (Some(first), Some(second)) = (first, second.or_else(parent)) {
             return Err(MotionError::ConflictingComponents {
                 entity,
                 first: first.name(),

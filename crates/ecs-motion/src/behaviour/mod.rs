@@ -2,16 +2,23 @@
 
 pub(crate) mod arena;
 mod description;
+pub(crate) mod easing;
 mod entry;
 mod fit;
 pub(crate) mod follow;
 pub(crate) mod goal;
+pub(crate) mod intercept;
+pub(crate) mod knock_back;
 pub(crate) mod lifetime;
 mod list;
 pub(crate) mod move2d;
+pub(crate) mod parent;
 pub(crate) mod patrol;
+mod runner;
+pub(crate) mod shuttle;
 pub(crate) mod steering;
 mod step;
+mod velocity;
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -21,13 +28,14 @@ use path_core::{PathSet, StateHash};
 
 pub use description::{Description, System};
 pub use entry::Entry;
-pub(crate) use entry::Runner;
 pub use fit::{Fit, may_have, sieve_bits};
-pub(crate) use list::FOLLOW;
 pub use list::{Behaviours, declare_traffic};
+pub(crate) use list::{FOLLOW, PARENT};
+pub(crate) use runner::Runner;
 pub use step::Step;
+pub use velocity::turn_rate;
 
-use crate::{Heading, MotionError, Rows, SideOffset, Tables};
+use crate::{Heading, MotionError, Rounding, Rows, SideOffset, Tables};
 
 /// A component that a step moves, aims or times. It joins by [`Behaviours::with`].
 ///
@@ -78,7 +86,7 @@ pub trait Behaviour: Component + Clone + StateHash {
     /// same order. No result may depend on that order, or on which entities come together.
     fn step(own: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Self::Scratch);
 
-    /// The velocity that it gives its entity, in units a second, if it gives one.
+    /// The velocity at which it [moves](Description::moves) its entity, in units a second, without any pace.
     fn velocity(&self, _entity: EntityRef<'_>, _paths: &PathSet) -> Option<Vec2> {
         None
     }
@@ -107,6 +115,8 @@ pub struct Placement<'a> {
     pub heading: Option<Heading>,
     /// Its side offset, if it has one.
     pub offset: Option<SideOffset>,
+    /// Its rounding, if it has one.
+    pub rounding: Option<Rounding>,
     /// The game's paths.
     pub paths: &'a PathSet,
 }
@@ -120,6 +130,7 @@ impl<'a> Placement<'a> {
             position: position.into(),
             heading: None,
             offset: None,
+            rounding: None,
             paths,
         }
     }

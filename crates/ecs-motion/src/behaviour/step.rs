@@ -6,15 +6,16 @@ use glam::Vec2;
 use hecs::World;
 use path_core::PathSet;
 
-use crate::EventKind;
 use crate::batch::Batch;
 use crate::time::within;
+use crate::{Behaviours, EventKind};
 
 /// The step that a [`Behaviour`](crate::Behaviour) takes, and where it reports its events.
 pub struct Step<'a> {
     pub(crate) dt: f32,
     pub(crate) paths: &'a PathSet,
     pub(crate) world: &'a World,
+    pub(crate) list: &'a Behaviours,
     pub(crate) batch: &'a mut Batch,
 }
 

@@ -6,8 +6,8 @@ use crate::behaviour::goal::{self, Aiming};
 use crate::behaviour::move2d::{self, Travelling};
 use crate::behaviour::steering::{self, Turning};
 use crate::{
-    Arena, Direction, Goal, Heading, InheritedVelocity, MotionError, Move2D, Position,
-    PreviousPosition, Steering, ThrustAlongHeading,
+    Arena, Direction, Goal, Grip, Heading, InheritedVelocity, KnockBack, MotionError, Move2D, Pace,
+    Position, PreviousPosition, Steering, ThrustAlongHeading, TurnArc,
 };
 
 /// The scratch of each stage.
@@ -27,6 +27,7 @@ columns! {
         steerings: &'a mut [Steering],
         headings: &'a mut [Heading],
         goals: Option<(&'a mut [Goal], &'a [Position])>,
+        arcs: Option<&'a [TurnArc]>,
     }
 }
 
@@ -37,12 +38,19 @@ impl<'a> Turrets<'a> {
             steerings,
             headings,
             goals: None,
+            arcs: None,
         }
     }
 
     /// With goals, as for [`Bodies::with_goals`], and the positions that they aim from.
     pub fn with_goals(mut self, goals: &'a mut [Goal], positions: &'a [Position]) -> Self {
         self.goals = Some((goals, positions));
+        self
+    }
+
+    /// With the arcs that they turn within.
+    pub fn with_arcs(mut self, arcs: &'a [TurnArc]) -> Self {
+        self.arcs = Some(arcs);
         self
     }
 
@@ -56,12 +64,17 @@ impl<'a> Turrets<'a> {
                 steerings: Some(steerings),
                 directions: None,
                 movers: None,
+                paces: None,
+                inherited: None,
+                grips: false,
             };
             aiming.step(None, dt, table, batch, &mut stages.goals);
         }
         let turning = Turning {
             steerings,
             headings,
+            arcs: self.arcs,
+            parents: None,
         };
         turning.step(dt, batch, &mut stages.steering);
     }
@@ -73,6 +86,7 @@ impl<'a> Turrets<'a> {
 pub struct Bodies<'a> {
     pub(super) columns: BodyColumns<'a>,
     thrust_along_heading: bool,
+    grip: bool,
 }
 
 columns! {
@@ -86,6 +100,8 @@ columns! {
         arenas: Option<&'a mut [Arena]>,
         previous: Option<&'a mut [PreviousPosition]>,
         inherited: Option<&'a mut [InheritedVelocity]>,
+        paces: Option<&'a [Pace]>,
+        knocks: Option<&'a mut [KnockBack]>,
     }
 }
 
@@ -106,10 +122,13 @@ impl<'a> Bodies<'a> {
             arenas: None,
             previous: None,
             inherited: None,
+            paces: None,
+            knocks: None,
         };
         Self {
             columns,
             thrust_along_heading: false,
+            grip: false,
         }
     }
 
@@ -156,6 +175,24 @@ impl<'a> Bodies<'a> {
         self
     }
 
+    /// As if each had a [`Grip`].
+    pub fn with_grip(mut self) -> Self {
+        self.grip = true;
+        self
+    }
+
+    /// With factors on the distance that they cover.
+    pub fn with_paces(mut self, paces: &'a [Pace]) -> Self {
+        self.columns.paces = Some(paces);
+        self
+    }
+
+    /// With pushes that die away.
+    pub fn with_knock_backs(mut self, knocks: &'a mut [KnockBack]) -> Self {
+        self.columns.knocks = Some(knocks);
+        self
+    }
+
     pub(super) fn check(&self) -> Result<(), MotionError> {
         let (all, by_nose) = (&self.columns, self.thrust_along_heading);
         let (steers, has_heading) = (all.steerings.is_some(), all.headings.is_some());
@@ -185,6 +222,9 @@ impl<'a> Bodies<'a> {
                 steerings: all.steerings.as_deref_mut(),
                 directions: (!by_nose).then_some(all.directions),
                 movers: Some(all.movers),
+                paces: all.paces,
+                inherited: all.inherited.as_deref(),
+                grips: self.grip,
             };
             aiming.step(None, dt, table, batch, &mut stages.goals);
         }
@@ -193,6 +233,8 @@ impl<'a> Bodies<'a> {
                 let turning = Turning {
                     steerings,
                     headings,
+                    arcs: None,
+                    parents: None,
                 };
                 turning.step(dt, batch, &mut stages.steering);
             }
@@ -200,15 +242,19 @@ impl<'a> Bodies<'a> {
                 ThrustAlongHeading::apply(all.directions, headings);
             }
         }
+        if self.grip {
+            Grip::apply(all.movers, all.directions);
+        }
         let travelling = Travelling {
             movers: all.movers,
             positions: all.positions,
             directions: all.directions,
             previous: all.previous.as_deref_mut(),
             inherited: all.inherited.as_deref(),
+            paces: all.paces,
         };
         travelling.step(dt, table, batch, &mut stages.move2d);
-        if let Some(arenas) = all.arenas {
+        if let Some(arenas) = all.arenas.as_deref_mut() {
             let confining = Confining {
                 arenas,
                 movers: all.movers,
@@ -218,8 +264,12 @@ impl<'a> Bodies<'a> {
                 headings: all.headings,
                 steerings: all.steerings,
                 previous: all.previous,
+                paces: all.paces,
             };
             confining.step(dt, batch, &mut stages.arenas);
+        }
+        if let Some(knocks) = all.knocks {
+            KnockBack::displace_all(knocks, all.positions, all.arenas.as_deref(), dt);
         }
     }
 }

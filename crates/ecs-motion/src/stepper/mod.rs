@@ -14,9 +14,9 @@ use events::stand_in;
 use crate::batch::{Batch, Column, Events};
 use crate::behaviour::lifetime::age_all;
 use crate::behaviour::patrol::{Solid, reaches};
-use crate::behaviour::{follow, patrol};
+use crate::behaviour::{follow, patrol, shuttle};
 use crate::error::check_dt;
-use crate::{Block, EventKind, Followers, Lifetime, MotionError, Patrols, Position};
+use crate::{Block, EventKind, Followers, Lifetime, MotionError, Patrols, Position, Shuttles};
 
 /// It keeps notes on the rows of so many sets of columns. More are right too, but slower.
 const TABLES: usize = 64;
@@ -53,6 +53,7 @@ pub struct Stepper {
     /// The address of each set of columns that it has notes on.
     tables: Vec<usize>,
     follow: follow::Scratch,
+    shuttle: shuttle::Scratch,
     stages: Stages,
     patrol: patrol::Scratch,
 }
@@ -76,6 +77,7 @@ impl Stepper {
             events: Events::default(),
             tables: Vec::new(),
             follow: follow::Scratch::default(),
+            shuttle: shuttle::Scratch::default(),
             stages: Stages::default(),
             patrol: patrol::Scratch::default(),
         }
@@ -98,6 +100,18 @@ impl Stepper {
     ) -> Result<RowEvents<'_>, MotionError> {
         followers.check(followers.follows.len())?;
         followers.step(paths, check_dt(dt)?, &mut self.batch, &mut self.follow);
+        Ok(self.events())
+    }
+
+    /// Moves shuttles from stop to stop.
+    pub fn shuttle(
+        &mut self,
+        shuttles: Shuttles<'_>,
+        paths: &PathSet,
+        dt: f32,
+    ) -> Result<RowEvents<'_>, MotionError> {
+        shuttles.check(shuttles.shuttles.len())?;
+        shuttles.step(paths, check_dt(dt)?, &mut self.batch, &mut self.shuttle);
         Ok(self.events())
     }
 
@@ -134,6 +148,7 @@ impl Stepper {
         self.patrol.obstacles.index(reaches(&*patrols.patrols, dt));
         let first = patrols.first_block;
         let block = |row| first.map_or(Entity::DANGLING, |first| stand_in(first + row));
+        patrols.find_meetings(&block, dt, &mut self.patrol);
         patrols.step(&block, dt, table, &mut self.batch, &mut self.patrol);
         Ok(self.events())
     }

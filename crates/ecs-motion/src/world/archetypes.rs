@@ -55,6 +55,7 @@ impl Archetypes {
         Tables {
             world,
             fits: &self.fits,
+            starts_step: true,
         }
     }
 }
@@ -64,6 +65,8 @@ impl Archetypes {
 pub struct Tables<'a> {
     world: &'a World,
     fits: &'a [Fit],
+    /// If not, all but a few newcomers have had their step.
+    pub(crate) starts_step: bool,
 }
 
 impl<'a> Tables<'a> {

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use hecs::{DynamicBundle, Entity, EntityBuilder, World};
 
 use crate::behaviour::Entry;
-use crate::{Behaviours, MotionError};
+use crate::{Behaviours, MotionError, Parent};
 
 pub(super) fn hand_over(
     list: &Behaviours,
@@ -21,6 +21,25 @@ pub(super) fn hand_over(
         (entry.remove)(world, entity);
     }
     (world.insert(entity, builder.build())).or(Err(MotionError::NoSuchEntity { entity }))
+}
+
+pub(super) fn attach(
+    list: &Behaviours,
+    world: &mut World,
+    entity: Entity,
+    parent: Parent,
+) -> Result<(), MotionError> {
+    let above = |&child: &Entity| Some(world.get::<&Parent>(child).ok()?.entity());
+    let ancestors = std::iter::successors(Some(parent.entity()), above);
+    if ancestors
+        .take(world.len() as usize)
+        .any(|ancestor| ancestor == entity)
+    {
+        return Err(MotionError::ParentCycle { entity });
+    }
+    let child = (world.entity(entity)).or(Err(MotionError::NoSuchEntity { entity }))?;
+    let parent = parent.keeping(child, world)?;
+    hand_over(list, world, entity, (parent,))
 }
 
 /// Takes from an entity whatever moves it and whatever needs that, but for the types in `new`.
@@ -52,7 +71,10 @@ fn part_with_movers<'a>(
     let must_go = |entry: &Entry, kept: &[TypeId]| {
         let has = |id| kept.contains(&id);
         let is_old = has(entry.id) && !new.contains(&entry.id);
-        is_old && (entry.moves() || entry.missing(&has).is_some())
+        is_old
+            && (entry.moves()
+                || entry.id == TypeId::of::<Parent>()
+                || entry.missing(&has).is_some())
     };
     while let Some(entry) = list.entries().find(|entry| must_go(entry, &kept)) {
         kept.retain(|&id| id != entry.id);

@@ -1,12 +1,16 @@
 //! The adapter for hecs: it finds a world's tables, and turns rows into entities.
 
+mod ancestry;
 mod archetypes;
+mod compose;
 mod hand_over;
+mod happenings;
 mod motion;
 mod rollback;
 mod rows;
 mod scattered;
 mod table;
+mod viewer;
 
 pub use archetypes::Tables;
 pub use hand_over::release_from_movers;
@@ -15,3 +19,4 @@ pub(crate) use rollback::Kind;
 pub use rollback::{Schema, Snapshot, SnapshotError};
 pub use rows::{Column, ColumnMut, Rows};
 pub use table::Table;
+pub(crate) use viewer::Viewer;

@@ -1,18 +1,19 @@
 //! The step of a world.
 
-use glam::Vec2;
 use hecs::{DynamicBundle, Entity, World};
 use path_core::PathSet;
 
 use super::Rows;
 use super::archetypes::Archetypes;
-use super::hand_over::hand_over;
+use super::compose::{Composer, Occasion};
+use super::hand_over::{attach, hand_over};
+use super::happenings::Happenings;
 use super::scattered::Scattered;
-use crate::batch::{Batch, Events};
-use crate::behaviour::{FOLLOW, Fit, Runner};
+use crate::batch::Batch;
+use crate::behaviour::{FOLLOW, Fit, PARENT, Runner};
 use crate::error::check_dt;
 use crate::time::{time_in_step, within};
-use crate::{Behaviours, Event, EventKind, Jump, MotionError, Position, Step, System};
+use crate::{Behaviours, Event, EventKind, Jump, MotionError, Parent, Position, Step, System};
 
 /// Steps a world, and holds the events of the last step.
 ///
@@ -28,12 +29,11 @@ pub struct Motion {
     /// For the entity that last caught up. The next one is mostly alike.
     newcomer: Fit,
     batch: Batch,
-    events: Events<Entity, EventKind>,
-    jumps: Events<Entity, Leap>,
+    composer: Composer,
+    happened: Happenings,
+    /// Whether the game asks for jumps. Children need them either way.
+    shows_jumps: bool,
 }
-
-/// The two ends of a [`Jump`].
-type Leap = (Option<Vec2>, Vec2);
 
 /// One behaviour's turn in a step.
 #[derive(Clone, Debug)]
@@ -71,15 +71,20 @@ impl Motion {
             scattered: Scattered::default(),
             newcomer: Fit::default(),
             batch,
-            events: Events::default(),
-            jumps: Events::default(),
+            composer: Composer::default(),
+            happened: Happenings::default(),
+            shows_jumps: false,
         }
     }
 
     /// Steps these behaviours, in place of only those that are built in.
     #[must_use]
     pub fn with_behaviours(self, behaviours: &Behaviours) -> Self {
-        Self::with(behaviours.clone(), self.batch)
+        let shows_jumps = self.shows_jumps;
+        Self {
+            shows_jumps,
+            ..Self::with(behaviours.clone(), self.batch)
+        }
     }
 
     /// Shares large archetypes of followers and of free motion out among the threads of the
@@ -134,6 +139,7 @@ impl Motion {
         let dt = check_dt(dt)?;
         let fault = self.archetypes.refresh(&self.behaviours, world);
         let (tables, present) = (self.archetypes.tables(world), self.archetypes.present);
+        self.batch.reported.keeps_jumps = self.shows_jumps || present & PARENT != 0;
         let is_due =
             |turn: &&mut Turn| turn.bit & present != 0 && only.is_none_or(|one| one == turn.stage);
         for turn in self.turns.iter_mut().filter(is_due) {
@@ -142,27 +148,57 @@ impl Motion {
         for Turn { bit, runner, .. } in self.turns.iter_mut().filter(is_due) {
             if *bit == FOLLOW
                 && !self.batch.reported.keeps_jumps
-                && self
-                    .scattered
-                    .step(&self.archetypes, world, paths, dt, &mut self.events)
+                && self.scattered.step(
+                    &self.archetypes,
+                    world,
+                    paths,
+                    dt,
+                    &mut self.happened.events,
+                )
             {
                 continue;
             }
-            let mut step = start(&mut self.batch, world, paths, dt);
+            let mut step = start(&mut self.batch, &self.behaviours, world, paths, dt);
             for rows in self
                 .archetypes
                 .tables(world)
                 .sound(|fit| fit.behaviours & *bit != 0)
             {
                 runner.step(&rows, &mut step);
-                collect(&mut self.events, &mut self.jumps, &mut step, rows, |time| {
-                    time
-                });
+                self.happened
+                    .collect(&mut step.batch.reported, rows, |time| time);
             }
         }
-        self.events.sort();
-        self.jumps.sort();
+        self.happened.sort();
+        if only.is_none_or(|one| one == System::Parents) {
+            return fault.and(self.place_children(world, Occasion::Step));
+        }
         fault
+    }
+
+    /// Puts every child into its [`Parent`]'s frame again. A step ends with that, so call this only
+    /// after something else has moved a parent: traffic, a crowd or the game. It can be repeated.
+    ///
+    /// # Errors
+    /// Entities that are their own ancestors are left alone, with their children, and one is named.
+    pub fn compose(&mut self, world: &mut World) -> Result<(), MotionError> {
+        self.compose_again(world)
+    }
+
+    fn compose_again(&mut self, world: &World) -> Result<(), MotionError> {
+        // The faults of other entities are for the step to report.
+        _ = self.archetypes.refresh(&self.behaviours, world);
+        self.place_children(world, Occasion::Again)
+    }
+
+    fn place_children(&mut self, world: &World, occasion: Occasion) -> Result<(), MotionError> {
+        if self.archetypes.present & PARENT == 0 {
+            return Ok(());
+        }
+        let tables = self.archetypes.tables(world);
+        let result = self.composer.compose(tables, occasion, &mut self.happened);
+        self.happened.sort();
+        result
     }
 
     /// Moves entities that joined during a step of `dt`, each from its time in that step to the
@@ -181,6 +217,7 @@ impl Motion {
     ) -> Result<(), MotionError> {
         let (dt, world) = (check_dt(dt)?, &*world);
         let (mut result, mut prepared) = (Ok(()), 0);
+        self.batch.reported.keeps_jumps = self.shows_jumps;
         for (entity, joined) in entities {
             let Ok(found) = world.entity(entity) else {
                 continue;
@@ -200,16 +237,21 @@ impl Motion {
             if self.batch.reported.keeps_jumps
                 && let Some(position) = found.get::<&Position>()
             {
-                self.jumps.push(entity, in_whole(0.0), (None, position.0));
+                self.happened
+                    .jumps
+                    .push(entity, in_whole(0.0), (None, position.0));
             }
-            let mut step = start(&mut self.batch, world, paths, part);
+            let mut step = start(&mut self.batch, &self.behaviours, world, paths, part);
             for turn in self.turns.iter_mut().filter(|turn| turn.bit & own != 0) {
                 turn.runner.step(&rows, &mut step);
             }
-            collect(&mut self.events, &mut self.jumps, &mut step, rows, in_whole);
+            self.happened
+                .collect(&mut step.batch.reported, rows, in_whole);
         }
-        self.events.sort();
-        self.jumps.sort();
+        self.happened.sort();
+        if prepared & PARENT != 0 {
+            result = result.and(self.compose_again(world));
+        }
         result
     }
 
@@ -219,12 +261,14 @@ impl Motion {
             // The faults of other entities are for the step to report.
             _ = self.archetypes.refresh(&self.behaviours, world);
         }
+        let mut tables = self.archetypes.tables(world);
+        tables.starts_step = false;
         for turn in self.turns.iter_mut().filter(|turn| turn.bit & set != 0) {
-            turn.runner.prepare(self.archetypes.tables(world), dt);
+            turn.runner.prepare(tables, dt);
         }
     }
 
-    /// Hands an entity to another behaviour: it loses whatever moved it, with all behaviours that
+    /// Hands an entity to another behaviour: it loses its parent and whatever moved it, with all behaviours that
     /// needed that, and gains the components. With `()`, it stays where it is.
     ///
     /// ```
@@ -248,9 +292,40 @@ impl Motion {
         hand_over(&self.behaviours, world, entity, components)
     }
 
+    /// Makes an entity the child of another, where it stands: a [`hand_over`](Self::hand_over) to a
+    /// [`Parent`] whose place and facing are worked out for it. Give the parent's entity, or a
+    /// `Parent` that does not turn.
+    ///
+    /// # Errors
+    /// If either is gone or has no position, or the child would be its own ancestor. Nothing has
+    /// then changed.
+    pub fn attach(
+        &self,
+        world: &mut World,
+        child: Entity,
+        parent: impl Into<Parent>,
+    ) -> Result<(), MotionError> {
+        attach(&self.behaviours, world, child, parent.into())
+    }
+
+    /// Leaves a child where it stands, with no parent and nothing that moves it. To send it off
+    /// as well, use [`hand_over`](Self::hand_over).
+    ///
+    /// # Errors
+    /// If there is no such entity. One that is no child is left as it is.
+    pub fn detach(&self, world: &mut World, child: Entity) -> Result<(), MotionError> {
+        if world
+            .entity(child)
+            .is_ok_and(|found| !found.has::<Parent>())
+        {
+            return Ok(());
+        }
+        self.hand_over(world, child, ())
+    }
+
     /// What happened in the last step: by time, then entity, then the order in which it happened.
     pub fn events(&self) -> impl ExactSizeIterator<Item = Event> + Clone {
-        (self.events.iter()).map(|(entity, time, kind)| Event { entity, time, kind })
+        (self.happened.events.iter()).map(|(entity, time, kind)| Event { entity, time, kind })
     }
 
     /// Sorts more events in with those of the last step, which was `dt` long. This is for a system
@@ -265,64 +340,44 @@ impl Motion {
     ) -> Result<(), MotionError> {
         let dt = check_dt(dt)?;
         let timed = |(entity, time, kind)| (entity, within(time, dt), kind);
-        self.events.extend(events.into_iter().map(timed));
-        self.events.sort();
+        self.happened.events.extend(events.into_iter().map(timed));
+        self.happened.sort();
         Ok(())
     }
 
     /// Makes later steps note their [`jumps`](Self::jumps), or not, which is the default.
     pub fn keep_jumps(&mut self, keep: bool) {
-        self.batch.reported.keeps_jumps = keep;
+        self.shows_jumps = keep;
     }
 
     /// Who jumped in the last step or was born in it, in the order of [`events`](Self::events).
     /// There are none unless [`keep_jumps`](Self::keep_jumps) has asked for them.
     pub fn jumps(&self) -> impl ExactSizeIterator<Item = Jump> + Clone {
-        (self.jumps.iter()).map(|(entity, time, (from, to))| Jump {
-            entity,
-            time,
-            from,
-            to,
-        })
+        (self.happened.jumps()).take(if self.shows_jumps { usize::MAX } else { 0 })
     }
 
     /// Forgets the events and jumps, as a game must do in each frame if it only runs systems alone.
     pub fn clear_events(&mut self) {
-        self.events.clear();
-        self.jumps.clear();
+        self.happened.clear();
     }
 }
 
 #[inline]
-fn start<'a>(batch: &'a mut Batch, world: &'a World, paths: &'a PathSet, dt: f32) -> Step<'a> {
+fn start<'a>(
+    batch: &'a mut Batch,
+    list: &'a Behaviours,
+    world: &'a World,
+    paths: &'a PathSet,
+    dt: f32,
+) -> Step<'a> {
     // A behaviour that panicked may have left some.
     batch.reported.clear();
     Step {
         dt,
         paths,
         world,
+        list,
         batch,
-    }
-}
-
-/// Moves what the rows have reported into the events and jumps.
-#[inline(always)]
-fn collect(
-    events: &mut Events<Entity, EventKind>,
-    jumps: &mut Events<Entity, Leap>,
-    step: &mut Step<'_>,
-    rows: Rows<'_>,
-    when: impl Fn(f32) -> f32,
-) {
-    let reported = &mut step.batch.reported;
-    if !reported.events.is_empty() {
-        let named = |&(row, time, kind)| (rows.entity(row as usize), when(time), kind);
-        events.extend(reported.events.iter().map(named));
-        reported.events.clear();
-    }
-    if !reported.jumps.is_empty() {
-        let named = |(row, time, from, to)| (rows.entity(row as usize), when(time), (from, to));
-        jumps.extend(reported.jumps.drain(..).map(named));
     }
 }
 

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::ops::{Deref, DerefMut};
 use std::{fmt, slice};
 
-use hecs::{ArchetypeColumn, ArchetypeColumnMut, Component, Entity, EntityRef, Ref, RefMut};
+use hecs::{ArchetypeColumn, ArchetypeColumnMut, Component, Entity, EntityRef, Ref, RefMut, World};
 
 use super::Table;
 use crate::behaviour::{Fit, may_have};
@@ -27,6 +27,7 @@ enum Either<All, One> {
 pub struct Rows<'a> {
     source: Either<Table<'a>, EntityRef<'a>>,
     sieve: u64,
+    moved: bool,
     /// The archetype's place in its world, by which a kernel finds what it noted for these rows.
     pub(crate) index: usize,
 }
@@ -37,6 +38,7 @@ impl<'a> Rows<'a> {
         Self {
             source: Either::All(table),
             sieve: fit.sieve,
+            moved: fit.moved,
             index,
         }
     }
@@ -46,8 +48,26 @@ impl<'a> Rows<'a> {
         Self {
             source: Either::One(entity),
             sieve: fit.sieve,
+            moved: fit.moved,
             index: 0,
         }
+    }
+
+    /// One of them alone.
+    pub(crate) fn only(self, world: &'a World, row: usize) -> Self {
+        let entity = world
+            .entity(self.entity(row))
+            .expect("a row's entity is in its world");
+        Self {
+            source: Either::One(entity),
+            ..self
+        }
+    }
+
+    /// Whether a behaviour owns their position.
+    #[inline]
+    pub(crate) fn is_moved(self) -> bool {
+        self.moved
     }
 
     /// The entity in a row.

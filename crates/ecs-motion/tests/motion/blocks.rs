@@ -110,3 +110,50 @@ fn a_warm_motion_gives_the_bits_and_events_of_a_new_one() {
     }
     assert!(hits > 2000, "{hits}");
 }
+
+#[test]
+fn two_platforms_that_meet_turn_at_contact() {
+    for (rate, size, easing) in [
+        (1, 2.0, Easing::Linear),
+        (7, 10.0, Easing::Linear),
+        (60, 10.0, Easing::Linear),
+        (3, 0.5, Easing::Smooth),
+    ] {
+        let (mut rig, mut stepper) = (Rig::default(), Stepper::new());
+        let (far, block) = (100.0 + size, Block::new([size, 2.0]));
+        let mut patrols = [(0.0, far, 60.0), (far, 0.0, 20.0)].map(|(from, to, speed)| {
+            Patrol::new([from, 0.0], [to, 0.0], speed).with_easing(easing)
+        });
+        let mut positions = patrols.map(|patrol| Position(patrol.ends()[0]));
+        let [left, right] =
+            [0, 1].map(|nth| rig.world.spawn((positions[nth], patrols[nth], block)));
+        let mut contacts = Vec::new();
+        for tick in 0..20 * rate {
+            let dt = 1.0 / rate as f32;
+            rig.step(dt);
+            let blocked = rig
+                .motion
+                .events()
+                .filter(|event| matches!(event.kind, EventKind::Blocked { .. }));
+            contacts.extend(blocked.map(|event| tick as f32 * dt + event.time));
+            assert!(rig.at(right)[0] - rig.at(left)[0] > size - 2e-3);
+            stepper.set_blocks(positions.map(|position| (block, position)));
+            (stepper.patrol(
+                Patrols::new(&mut patrols, &mut positions).with_blocks(&[block; 2], 0),
+                dt,
+            ))
+            .unwrap();
+            assert_eq!(
+                positions.map(|position| position.0.to_array()),
+                [rig.at(left), rig.at(right)]
+            );
+        }
+        let [own, other] = [left, right].map(|e| rig.get::<Patrol>(e).ends()[1].x);
+        test_support::assert_near(other - own, size, 2e-3);
+        assert_eq!(contacts.len(), 2);
+        if easing == Easing::Linear {
+            test_support::assert_at([own, contacts[0]], [75.0, 1.25], 1e-3);
+            test_support::assert_near(contacts[1], 1.25, 1e-3);
+        }
+    }
+}

@@ -274,3 +274,38 @@ fn two_behaviours_on_one_entity_are_refused() {
     assert!(error.to_string().contains("has Move2D but no Direction"));
     assert_eq!(rig.at(e), [0.0, 0.0]);
 }
+
+#[test]
+fn a_body_outside_a_bouncing_arena_turns_and_comes_in() {
+    for (dt, steps) in [(1.0, 1), (0.25, 4)] {
+        let mut rig = Rig::default();
+        let e = rig.body([1.0, 0.0], 4.0);
+        rig.with(
+            e,
+            (
+                Position([25.0, 0.0].into()),
+                Arena::new([-10.0, -10.0], [10.0, 10.0], ArenaEdge::Bounce),
+            ),
+        );
+        assert_eq!(
+            (rig.steps(steps, dt), rig.at(e)),
+            (vec![EventKind::Bounced], [21.0, 0.0])
+        );
+        assert_eq!(
+            (rig.steps(8 * steps, dt), rig.at(e)),
+            (vec![EventKind::Bounced], [-9.0, 0.0])
+        );
+    }
+    // In one step it turns, crosses the arena and bounces off the far side.
+    let mut rig = Rig::default();
+    let e = rig.body([1.0, 0.0], 4.0);
+    rig.with(
+        e,
+        (
+            Position([25.0, 0.0].into()),
+            Arena::new([-10.0, -10.0], [10.0, 10.0], ArenaEdge::Bounce),
+        ),
+    );
+    rig.step(9.0);
+    assert_eq!((rig.at(e), rig.velocity(e).x), ([-9.0, 0.0], 4.0));
+}

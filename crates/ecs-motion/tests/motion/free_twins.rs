@@ -75,7 +75,7 @@ fn the_kernels_match_their_scalar_twins_bit_for_bit() {
                     free,
                     Some(mover),
                     dt,
-                    |_, _| arrivals.push(*e),
+                    |_, time| arrivals.push((time.to_bits(), *e)),
                 )
                 .unwrap();
                 steering.advance(heading, dt).unwrap();
@@ -94,7 +94,13 @@ fn the_kernels_match_their_scalar_twins_bit_for_bit() {
                     "{found:?}\n{twin:?}"
                 );
             }
-            assert!(motion.events().map(|event| event.entity).eq(arrivals));
+            arrivals.sort();
+            assert!(
+                motion
+                    .events()
+                    .map(|event| (event.time.to_bits(), event.entity))
+                    .eq(arrivals)
+            );
         }
     }
 }

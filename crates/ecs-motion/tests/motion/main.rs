@@ -1,6 +1,8 @@
 //! The behaviours of ecs-motion, through its public API.
 
+mod aiming;
 mod blocks;
+mod cuts;
 mod follow;
 mod follow_cases;
 mod follow_model;
@@ -9,10 +11,16 @@ mod free_twins;
 mod goals;
 mod hand_over;
 mod jumps;
+mod knock_back;
+mod laps;
+mod pace;
+mod parents;
 mod patrol;
 mod rig;
 mod rollback;
+mod rounding;
 mod scattered;
+mod shuttles;
 mod slices;
 mod step;
 #[cfg(feature = "parallel")]

@@ -24,6 +24,42 @@ impl Rig {
         ))
     }
 
+    /// A shuttle with a heading and a previous position, on a new path.
+    pub(crate) fn shuttle(&mut self, points: &[[f32; 2]], timetable: Timetable) -> Entity {
+        let id = self.paths.add(points.iter().copied()).unwrap();
+        let shuttle = Shuttle::new(self.paths.path(id), &timetable).unwrap();
+        (self.world).spawn((
+            Position::default(),
+            PreviousPosition::default(),
+            Heading::default(),
+            shuttle,
+        ))
+    }
+
+    /// A body at the origin that goes along a direction at once.
+    pub(crate) fn body(&mut self, direction: [f32; 2], speed: f32) -> Entity {
+        let mover = Move2D::new()
+            .with_max_speed(speed)
+            .with_instant_acceleration()
+            .with_throttle(1.0);
+        (self.world).spawn((
+            Position::default(),
+            PreviousPosition::default(),
+            Direction::new(direction),
+            mover,
+        ))
+    }
+
+    /// Gives an entity more components, and returns it.
+    pub(crate) fn with(&mut self, entity: Entity, components: impl hecs::DynamicBundle) -> Entity {
+        self.world.insert(entity, components).unwrap();
+        entity
+    }
+
+    pub(crate) fn velocity(&self, entity: Entity) -> Vec2 {
+        (self.motion.behaviours()).velocity(&self.world, entity, &self.paths)
+    }
+
     /// Steps, and returns what happened.
     pub(crate) fn step(&mut self, dt: f32) -> Vec<EventKind> {
         self.motion.step(&mut self.world, &self.paths, dt).unwrap();

@@ -151,6 +151,14 @@ impl Network {
         &self.pieces[piece as usize]
     }
 
+    pub(crate) fn piece_length(&self, piece: u32) -> Milli {
+        let before = piece.checked_sub(1).map(|before| self.piece(before));
+        self.piece(piece).reach
+            - before
+                .filter(|before| !before.last)
+                .map_or(0, |before| before.reach)
+    }
+
     /// The edge that a piece belongs to, as a part of its lane.
     pub(crate) fn stretch_of(&self, piece: u32) -> &Stretch {
         self.stretch(self.piece(piece).edge)

@@ -1,7 +1,7 @@
 //! The straight pieces of edges, which turn a mover's place into a point.
 
 use ecs_motion::internal::try_unit;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 use path_core::{Edge, EdgeId, impl_state_hash};
 
 use crate::units::{Milli, to_milli, to_units};
@@ -34,6 +34,11 @@ impl Piece {
     #[inline]
     pub(crate) fn point(&self, left: Milli) -> Vec2 {
         self.end - self.direction * to_units(left)
+    }
+
+    /// The same, with no rounding to the size of the coordinates.
+    pub(crate) fn exact_point(&self, left: Milli) -> DVec2 {
+        self.end.as_dvec2() - self.direction.as_dvec2() * (left as f64 / 1000.0)
     }
 }
 

@@ -132,7 +132,7 @@ impl Advance<'_> {
             self.emit(car, share, TrafficEventKind::Arrived);
             return false;
         };
-        trip.pass(network, piece.edge);
+        trip.pass(network, seat.piece);
         seat.piece = network.stretch(edge).first_piece;
         car.left += network.piece(seat.piece).reach as i32;
         car.speed = slower(seat.speed, network.stretch(edge).speed_limit);

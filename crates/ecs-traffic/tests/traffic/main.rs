@@ -8,6 +8,7 @@ mod forks;
 mod gates;
 mod merges;
 mod queues;
+mod rounding;
 mod shapes;
 mod sim;
 mod world;

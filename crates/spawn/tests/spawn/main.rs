@@ -1,5 +1,6 @@
 //! Spawning, through its public API.
 
+mod emitters;
 mod initializers;
 mod placers;
 mod registry;

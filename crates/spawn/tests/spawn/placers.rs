@@ -116,3 +116,24 @@ fn a_spawner_can_be_moved_and_aimed_while_it_runs() {
         .set_placer(Placer::point([2.0, 1.0]));
     assert_points(&rig.positions(1), &[[6.0, 3.0]]);
 }
+
+#[test]
+fn a_test_rejects_places_for_a_bounded_number_of_tries() {
+    let ring = Placer::ring([0.0, 0.0], 10.0);
+    let with = |placer| Rig::with(shot().with_placer(placer));
+    let usual = with(ring.clone()).positions(100);
+    let tested = with(ring.clone().with_test(30, |point, _| point.x > -5.0)).positions(100);
+    for (usual, tested) in usual.into_iter().zip(tested) {
+        assert!(tested.x > -5.0 && (tested.length() - 10.0).abs() < 1e-4);
+        assert_eq!(usual == tested, usual.x > -5.0);
+    }
+
+    let mut rig = with(ring.with_test(7, |_, world| !world.is_empty()));
+    let error = rig
+        .registry
+        .spawn(&mut rig.world, &rig.paths, "a")
+        .unwrap_err();
+    assert!(error.to_string().contains("rejected all 7 places") && rig.world.is_empty());
+    rig.world.spawn(());
+    assert_eq!(rig.positions(1), [Vec2::new(10.0, 0.0)]);
+}

@@ -226,3 +226,45 @@ fn components_that_do_not_fit_together_never_enter_the_world() {
 fn a_repeated_component_panics_at_the_profile() {
     let _ = Profile::new((1_u8, 2_u8));
 }
+
+#[test]
+fn a_running_spawner_takes_another_path_until_it_is_reset() {
+    let mut rig = Rig::default();
+    let [old, new] = [1.0, 2.0].map(|y| rig.paths.add([[0.0, y], [9.0, y]]).unwrap());
+    let walkers = Profile::new(()).with_initializer(FollowPath::new(old, 1.0));
+    rig.registry
+        .add("a", walkers.with_waves(Wave::endless(1.0)))
+        .unwrap();
+    let (first, before) = (rig.step(0.5)[0], StateHasher::hash(&rig.registry));
+    rig.registry.get_mut("a").unwrap().set_path(new);
+    assert_ne!(StateHasher::hash(&rig.registry), before);
+    let second = rig.step(1.0)[0];
+    assert_eq!(
+        [first, second].map(|e| rig.get::<Position>(e).0.to_array()),
+        [[1.5, 1.0], [0.5, 2.0]]
+    );
+    rig.registry.reset(&mut rig.world);
+    assert_eq!(rig.positions(1), [Vec2::Y]);
+}
+
+#[test]
+fn a_games_own_state_can_hold_generators_entities_and_ordered_maps() {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    let mut world = World::new();
+    let [a, b] = [(); 2].map(|()| world.spawn(()));
+    let mut state = (
+        Random::new(1),
+        BTreeMap::from([(a, 1_u32), (b, 2)]),
+        BTreeSet::from([a]),
+    );
+    let mut hashes = vec![StateHasher::hash(&state)];
+    assert_eq!(StateHasher::hash(&state.clone()), hashes[0]);
+    state.0.next_u32();
+    hashes.push(StateHasher::hash(&state));
+    state.1 = BTreeMap::from([(a, 2), (b, 1)]);
+    hashes.push(StateHasher::hash(&state));
+    state.2 = BTreeSet::from([b]);
+    hashes.push(StateHasher::hash(&state));
+    assert_eq!(BTreeSet::from_iter(hashes).len(), 4);
+}

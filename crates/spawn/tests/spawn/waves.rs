@@ -302,3 +302,37 @@ fn a_spawner_that_is_added_again_starts_with_no_living() {
         .unwrap();
     assert_eq!(counts(&mut rig, 0.0), [3]);
 }
+
+#[test]
+fn a_wave_after_a_clear_counts_from_the_moment_of_the_last_end() {
+    for (rate, by_game) in [(10, false), (7, false), (60, false), (3, true)] {
+        let later = |count| Wave::new(count).with_start(1.0).after_clear();
+        let waves = Waves::new([Wave::new(3).with_interval(2.0), later(1), later(2)]);
+        let mut rig = Rig::with(Profile::new((Lifetime::new(0.5),)).with_waves(waves));
+        let (dt, mut times) = (1.0 / rate as f32, Vec::new());
+        for tick in 0..8 * rate {
+            rig.step(dt);
+            let spawns = rig
+                .registry
+                .events()
+                .filter(|event| event.kind == SpawnEventKind::Spawned);
+            times.extend(spawns.map(|event| tick as f32 * dt + event.time));
+            for event in rig.motion.events() {
+                if by_game {
+                    // The game knows better: it lived on to the end of the step.
+                    rig.registry.note_end(&rig.world, event.entity, 0.0);
+                }
+                rig.world.despawn(event.entity).unwrap();
+            }
+        }
+        let [second, third] = if by_game {
+            [17.0 / 3.0, 22.0 / 3.0]
+        } else {
+            [5.5, 7.0]
+        };
+        assert_eq!(times.len(), 6);
+        for (time, expected) in times.into_iter().zip([0.0, 2.0, 4.0, second, third, third]) {
+            test_support::assert_near(time, expected, 1e-5);
+        }
+    }
+}

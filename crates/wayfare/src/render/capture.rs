@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ecs_crowd::Collider;
 use ecs_motion::{
-    Block, Entity, EventKind, Follow, Heading, PathId, PathSet, Patrol, Position, Vec2,
+    Block, Entity, EventKind, Follow, Heading, Parent, PathId, PathSet, Patrol, Position, Vec2,
 };
 use ecs_traffic::Mover;
 use spawn::{Spawned, Spawner, SpawnerId};
@@ -203,6 +203,10 @@ impl Watcher {
                 _ => false,
             };
         }
+        // Children jump with their parents, and have no event of their own for it.
+        for jump in now.motion.jumps().filter(|jump| jump.from.is_some()) {
+            self.memory(jump.entity).jumped |= now.world.satisfies::<&Parent>(jump.entity);
+        }
     }
 
     /// The entities that are left after so many halvings.
@@ -242,9 +246,7 @@ impl Watcher {
 
         let (heading, follow, _, mover, ..) = parts;
         memory.path = follow.and_then(|follow| follow.path(&now.paths));
-        let velocity = (now.world.entity(entity)).map_or(Vec2::ZERO, |found| {
-            now.motion.behaviours().velocity(found, &now.paths)
-        });
+        let velocity = (now.motion.behaviours()).velocity(&now.world, entity, &now.paths);
         let facing = heading.map_or(velocity, |to| to.vector());
         Sample {
             id,

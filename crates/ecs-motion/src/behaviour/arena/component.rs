@@ -18,6 +18,7 @@ pub enum ArenaEdge {
     /// The entity jumps to the opposite edge, and reports [`Wrapped`](EventKind::Wrapped).
     Wrap,
     /// It is reflected, with its direction and heading, and reports [`Bounced`](EventKind::Bounced).
+    /// One that is outside and moves away turns where it is.
     Bounce,
     /// It flies on, and reports [`LeftArena`](EventKind::LeftArena) once until it is back inside.
     Report,
@@ -70,6 +71,30 @@ impl<'a> Body<'a> {
             steering: None,
             previous: None,
         }
+    }
+
+    /// Folds it back between two walls, and returns where it then is. One that was outside already
+    /// turns where it stood, which has brought it to `turned`.
+    fn bounce(
+        &mut self,
+        axis: usize,
+        [min, max]: [f64; 2],
+        mut outward: f32,
+        turned: Option<f64>,
+    ) -> f64 {
+        let (mut at, width) = (f64::from(self.position.0[axis]), max - min);
+        if let Some(turned) = turned {
+            self.reflect(axis, outward);
+            (at, outward) = (turned, -outward);
+            if if outward > 0.0 { at <= max } else { at >= min } {
+                return at;
+            }
+        }
+        let folded = (at - min).rem_euclid(2.0 * width);
+        if folded > width {
+            self.reflect(axis, outward);
+        }
+        max - (folded - width).abs()
     }
 
     /// Turns back all that points through a wall, where `outward` is 1 or -1.
@@ -163,7 +188,7 @@ impl Arena {
         let mut since: Option<f64> = None;
         for axis in 0..2 {
             let [at, min, max] = [body.position.0, self.min, self.max].map(|v| f64::from(v[axis]));
-            let (beyond, outward) = if at > max {
+            let (beyond, outward): (f64, f32) = if at > max {
                 (at - max, 1.0)
             } else {
                 (min - at, -1.0)
@@ -179,18 +204,18 @@ impl Arena {
             if !leaves || body.move2d.is_paused() {
                 continue;
             }
-            let ago = beyond / f64::from(velocity[axis].abs());
+            let speed = f64::from(velocity[axis].abs());
+            let ago = beyond / speed;
             since = since.filter(|&other| other > ago).or(Some(ago));
-            let width = max - min;
             body.position.0[axis] = match self.edge {
                 ArenaEdge::Report => continue,
-                ArenaEdge::Wrap => min + (at - min).rem_euclid(width),
+                ArenaEdge::Wrap => min + (at - min).rem_euclid(max - min),
                 ArenaEdge::Bounce => {
-                    let folded = (at - min).rem_euclid(2.0 * width);
-                    if folded > width {
-                        body.reflect(axis, outward);
-                    }
-                    max - (folded - width).abs()
+                    let travel = speed * f64::from(dt);
+                    let rounding = (at.abs() + travel) * (4.0 * f64::from(f32::EPSILON));
+                    let was_outside = going != 0.0 && beyond > travel + rounding;
+                    let turned = was_outside.then_some(at - 2.0 * travel * f64::from(outward));
+                    body.bounce(axis, [min, max], outward, turned)
                 }
             } as f32;
         }

@@ -8,8 +8,8 @@ pub use component::{Arena, ArenaEdge, Body};
 
 use crate::batch::{Batch, Cuts, Workers, cell, columns};
 use crate::{
-    Behaviour, Description, Direction, EventKind, Heading, InheritedVelocity, Move2D, Position,
-    PreviousPosition, Rows, Steering, Step, System,
+    Behaviour, Description, Direction, EventKind, Heading, InheritedVelocity, Move2D, Pace,
+    Position, PreviousPosition, Rows, Steering, Step, System,
 };
 
 /// What confining keeps between calls.
@@ -26,6 +26,7 @@ columns! {
         headings: Option<&'a mut [Heading]>,
         steerings: Option<&'a mut [Steering]>,
         previous: Option<&'a mut [PreviousPosition]>,
+        paces: Option<&'a [Pace]>,
     }
 }
 
@@ -44,13 +45,16 @@ impl Confining<'_> {
                         previous: cell(&mut all.previous, row),
                         ..Body::new(position, &mut all.movers[row], &mut all.directions[row])
                     };
-                    let Some((kind, time)) = arena.confine(body, dt) else {
+                    let pace = Pace::of(all.paces, row);
+                    let Some((kind, own_time)) = arena.confine(body, pace.times(dt)) else {
                         continue;
                     };
+                    let time = pace.time_in(dt, own_time);
                     run.report(row, time, kind);
                     if kind == EventKind::Wrapped {
                         let inherited = cell(&mut all.inherited, row).map_or(Vec2::ZERO, |of| of.0);
-                        let since = (all.movers[row].velocity + inherited) * (dt - time);
+                        let since =
+                            (all.movers[row].velocity + inherited) * (pace.times(dt) - own_time);
                         run.jump(row, time, Some(outside - since), position.0 - since);
                     }
                 }
@@ -72,6 +76,7 @@ impl Behaviour for Arena {
     fn step(arenas: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
         let (mut inherited, mut headings) = (rows.try_write(), rows.try_write());
         let (mut steerings, mut previous) = (rows.try_write(), rows.try_write());
+        let paces = rows.try_read();
         let confining = Confining {
             arenas,
             movers: &mut rows.write(),
@@ -81,6 +86,7 @@ impl Behaviour for Arena {
             headings: headings.as_deref_mut(),
             steerings: steerings.as_deref_mut(),
             previous: previous.as_deref_mut(),
+            paces: paces.as_deref(),
         };
         confining.step(step.dt, step.batch, scratch);
     }

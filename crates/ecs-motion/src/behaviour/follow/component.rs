@@ -7,6 +7,7 @@ use path_core::{Path, PathId, PathSet, impl_state_hash};
 use super::state::{FINISHED, JUMPED, LOST, MODE, PAUSED, REVERSED, SCALAR, State, WAYPOINTS};
 use crate::batch::made_of_numbers;
 use crate::check::{finite, finite_point, not_negative};
+use crate::{Heading, Rounding};
 
 /// What a follower does at the end of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -168,7 +169,7 @@ impl Follow {
     /// Its velocity in units a second: zero while it stands.
     pub fn velocity(&self, paths: &PathSet) -> Option<Vec2> {
         let moves = self.0.track(paths)?.count > 0 && self.0.pace > 0.0;
-        let heading = { *self }.walk(paths, 0.0, None, |_, _| {})?.heading.0;
+        let heading = self.pose_in(paths, 0.0)?.heading.0;
         Some(if moves {
             heading * self.0.pace
         } else {
@@ -183,7 +184,7 @@ impl Follow {
     #[track_caller]
     pub fn position_in(&self, paths: &PathSet, seconds: f32) -> Option<Vec2> {
         let seconds = not_negative(seconds, "a time ahead");
-        Some({ *self }.walk(paths, seconds, None, |_, _| {})?.position)
+        Some(self.pose_in(paths, seconds)?.position)
     }
 
     /// Jumps to a distance along the path, and keeps its direction. A distance beyond the ends
@@ -210,15 +211,68 @@ impl Follow {
     /// If `distance` is negative.
     #[track_caller]
     pub fn push_back(&mut self, paths: &PathSet, distance: f32) {
-        let back = f64::from(not_negative(distance, "a push"));
+        self.jump_back(paths, not_negative(distance, "a push"));
+    }
+
+    /// Returns how many laps it has lost.
+    fn jump_back(&mut self, paths: &PathSet, distance: f32) -> u32 {
+        let back = f64::from(distance);
         let Some(track) = self.0.track(paths).filter(|_| back > 0.0) else {
-            return;
+            return 0;
         };
         let mut target = self.0.distance(track) + if self.is_reversed() { back } else { -back };
+        let mut lost = 0.0;
         if self.mode() == Mode::Loop && track.path.is_closed() {
+            lost = target.div_euclid(track.length).abs();
             target = target.rem_euclid(track.length);
         }
         self.0.place(track, target, self.is_reversed());
+        lost as u32
+    }
+
+    /// The speed at which it is moving.
+    pub(crate) fn present_speed(&self) -> f32 {
+        self.0.pace.max(0.0)
+    }
+
+    /// As [`push_back`](Self::push_back) just before a step, but it is no jump, and one that has
+    /// finished stays. It may go as far as `owed` behind its start, which that step makes good.
+    pub(crate) fn slide_back(
+        &mut self,
+        paths: &PathSet,
+        distance: f32,
+        owed: f32,
+        laps: Option<&mut Laps>,
+    ) {
+        let Some(track) = self.0.track(paths).filter(|_| !self.is_finished()) else {
+            return;
+        };
+        let (jumped, along) = (self.0.has(JUMPED), self.0.distance(track));
+        let room = if self.is_reversed() {
+            track.length - along
+        } else {
+            along
+        };
+        let lost = self.jump_back(paths, distance);
+        self.0.mark(JUMPED, jumped);
+        if lost == 0 && track.count > 0 && distance > room as f32 {
+            self.0.ahead -= owed.min(distance - room as f32);
+        }
+        if let Some(laps) = laps {
+            laps.0 = laps.0.saturating_add(lost);
+        }
+    }
+
+    /// Its heading with a rounding, where that may differ from its piece's.
+    #[inline]
+    pub(super) fn rounded(&self, paths: &PathSet, rounding: Rounding) -> Option<Heading> {
+        let length = *paths.pieces().lengths().get(self.0.piece as usize)?;
+        let half = 0.5 * rounding.distance();
+        if -self.0.ahead >= half && length + self.0.ahead >= half {
+            return None;
+        }
+        let track = self.0.track(paths)?;
+        rounding.heading(track.path, self.0.distance(track), self.is_reversed())
     }
 
     /// Turns around where it stands. A finished follower walks back.
@@ -263,3 +317,29 @@ impl Follow {
 pub struct NextPath(pub Option<PathId>);
 
 impl_state_hash!(NextPath(path));
+
+/// Makes a follower that loops or ping-pongs finish after so many runs along its path. Optional.
+///
+/// The last run ends as in [`Mode::Once`]: exactly at the path's end, with
+/// [`Finished`](crate::EventKind::Finished) in place of a lap or a turn. There and back is two runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Laps(pub(crate) u32);
+
+impl_state_hash!(Laps(left));
+
+impl Laps {
+    /// So many runs, of which the one under way is the first.
+    ///
+    /// # Panics
+    /// If that is 0.
+    #[track_caller]
+    pub fn new(count: u32) -> Self {
+        assert!(count > 0, "a follower needs at least one lap");
+        Self(count)
+    }
+
+    /// The runs that it has not completed.
+    pub fn left(self) -> u32 {
+        self.0
+    }
+}

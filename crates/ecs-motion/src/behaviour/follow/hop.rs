@@ -6,7 +6,7 @@ use path_core::internal::{Line, measure};
 
 use super::state::{SCALAR, State, WATCHED, WAYPOINTS, stamp};
 use super::walk::FAR;
-use crate::{Follow, Heading, Pose};
+use crate::{Follow, Heading, Pace, Pose};
 
 /// What a step is the same in for every follower.
 #[derive(Clone, Copy)]
@@ -39,6 +39,20 @@ impl Follow {
     #[inline]
     pub(crate) fn piece(&self) -> u32 {
         self.0.piece
+    }
+
+    /// Takes a step at its speed times a pace.
+    #[inline(always)]
+    pub(super) fn at<R>(&mut self, pace: Option<Pace>, step: impl FnOnce(&mut Self) -> R) -> R {
+        let own = self.0.pace;
+        if let Some(pace) = pace {
+            self.0.pace = pace.times(own.abs()).copysign(own);
+        }
+        let result = step(self);
+        if pace.is_some() {
+            self.0.set_magnitude(own.abs());
+        }
+        result
     }
 }
 

@@ -14,10 +14,10 @@ use super::hop::Common;
 use super::state::{REVERSED, SCALAR, WATCHED, WAYPOINTS};
 use super::walk::report_waypoints;
 use crate::batch::lanes::{
-    Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, lane_of, load_one, splat,
+    Bits, Floats, Mask, Pairs, Xy, groups, has, is_negative, lane_of, load_one, paced, splat,
 };
 use crate::batch::{Picked, Picks, Run, read_alone};
-use crate::{Follow, Heading, Position, SideOffset};
+use crate::{Follow, Heading, Pace, Position, SideOffset};
 
 pub(super) const RUN: usize = Picks::ROWS;
 
@@ -90,11 +90,14 @@ impl<S: Simd> Group<S> {
         (!stays).to_bitmask()
     }
 
-    /// `ahead` after the step. A halted pace becomes -0, which changes not even the sign of -0.
+    /// The speed in this step. A halted one is -0, which changes not even the sign of an `ahead` of -0.
     #[inline(always)]
-    fn moved(self, dt: f32) -> Floats<S> {
-        let pace: Floats<S> = self.pace.to_bits().min((-0.0_f32).to_bits()).bitcast();
-        self.ahead + pace * dt
+    fn speed(self, paces: Option<&[Pace]>, rows: Range<usize>) -> Floats<S> {
+        let own: Floats<S> = self.pace.to_bits().min((-0.0_f32).to_bits()).bitcast();
+        match paces {
+            Some(paces) => paced::<S>(own, &paces[rows]),
+            None => own,
+        }
     }
 }
 
@@ -146,12 +149,13 @@ impl<'a, const EXTRAS: bool> Outputs<'a, EXTRAS> {
 
 /// For runs in which few followers reach the end of their piece: it leaves all that do.
 #[inline(always)]
-pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
+pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool, const PACED: bool>(
     simd: S,
     common: &Common<'_>,
     followers: &mut Followers<'_>,
     picks: &'a mut Picks,
 ) -> Picked<'a> {
+    let paces = followers.paces.filter(|_| PACED);
     let (follows, mut outputs) = Outputs::<EXTRAS>::of(followers);
     let Common { stamp, dt, .. } = *common;
     // The mask stands in for a bounds check on offsets into the table's numbers. Hidden, and after
@@ -166,7 +170,10 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
             lines[at..at + 4].as_chunks().0[0]
         });
         let group = Group::load(simd, follows);
-        let (flags, moved) = (group.flags(), group.moved(dt));
+        let (flags, moved) = (
+            group.flags(),
+            group.ahead + group.speed(paces, rows.clone()) * dt,
+        );
         let positions = ends + directions * Pairs::both(moved).reordered();
         if (flags & (WATCHED | SCALAR)).simd_eq(stamp).all_true() {
             let (known, stays) = (
@@ -189,7 +196,7 @@ pub(super) fn sparse<'a, S: Simd, const EXTRAS: bool>(
 /// reads only the points, the smallest table, and works out length and direction again. Returns
 /// also how many followers crossed.
 #[inline(always)]
-pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
+pub(super) fn dense<'a, S: Simd, const EXTRAS: bool, const PACED: bool>(
     simd: S,
     common: &Common<'_>,
     followers: &mut Followers<'_>,
@@ -197,9 +204,10 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
     gathered: &mut Gathered,
     run: &mut Run<'_>,
 ) -> (Picked<'a>, usize) {
+    let paces = followers.paces.filter(|_| PACED);
     let (follows, mut outputs) = Outputs::<EXTRAS>::of(followers);
     let Common { stamp, dt, .. } = *common;
-    let crossings = gather(simd, common, follows, gathered);
+    let crossings = gather(simd, common, follows, paces, gathered);
     let (mut left, mut reporters) = (picks.start::<S>(), gathered.reporters.start::<S>());
     for rows in groups::<S>(follows.len()) {
         let [start, end] = Pairs::load_four(simd, &gathered.ends[rows.clone()], 0);
@@ -207,7 +215,8 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
         let length = delta.dot(delta).sqrt();
 
         let mut group = Group::load(simd, &follows[rows.clone()]);
-        let (flags, moved) = (group.flags(), group.moved(dt));
+        let speed = group.speed(paces, rows.clone());
+        let (flags, moved) = (group.flags(), group.ahead + speed * dt);
         let known = (flags & WATCHED).simd_eq(stamp);
         let (stays, crossed) = (is_negative::<S>(moved.to_bits()), moved - length);
         let simple = crossed.simd_lt(0.0) & (-crossed).simd_lt(length);
@@ -216,7 +225,7 @@ pub(super) fn dense<'a, S: Simd, const EXTRAS: bool>(
         if has::<S>(flags, WAYPOINTS).any_true() {
             let reports = has::<S>(flags, WAYPOINTS) & stepped & !stays;
             reporters.add(rows.start, reports.to_bitmask());
-            let (time, dt) = (-group.ahead / group.pace, splat(simd, dt));
+            let (time, dt) = (-group.ahead / speed, splat(simd, dt));
             (time.simd_lt(dt).select(time, dt)).store_slice(&mut gathered.times[rows.clone()]);
         }
         let ahead = stays.select(moved, crossed);
@@ -251,6 +260,7 @@ fn gather<S: Simd>(
     simd: S,
     common: &Common<'_>,
     follows: &[Follow],
+    paces: Option<&[Pace]>,
     gathered: &mut Gathered,
 ) -> usize {
     let mask = common.lines.len() as u32 - 1;
@@ -258,7 +268,8 @@ fn gather<S: Simd>(
     let (count, mut crossings) = (follows.len().min(RUN), 0);
     for rows in groups::<S>(count) {
         let group = Group::load(simd, &follows[rows.clone()]);
-        let crosses = !group.moved(common.dt).to_bits() >> 31;
+        let moved = group.ahead + group.speed(paces, rows.clone()) * common.dt;
+        let crosses = !moved.to_bits() >> 31;
         (group.pieces() + crosses).store_slice(&mut gathered.pieces[rows]);
         crossings += crosses.simd_ne(0).to_bitmask().count_ones();
     }

@@ -6,10 +6,12 @@ use path_core::PathSet;
 
 use super::hop::{Common, hop};
 use super::kernel::{self, Gathered, RUN};
-use super::state::{LOST, unseen_removals};
-use super::walk::Leap;
+use super::state::{JUMPED, LOST, unseen_removals};
+use super::walk::{Leap, Onward};
 use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
-use crate::{Follow, Heading, NextPath, Pose, Position, PreviousPosition, SideOffset};
+use crate::{
+    Follow, Heading, Laps, NextPath, Pace, Pose, Position, PreviousPosition, Rounding, SideOffset,
+};
 
 /// The dense kernel takes over when more than one follower in this many crosses a waypoint.
 pub(crate) const DENSE_FROM: usize = 12;
@@ -26,6 +28,9 @@ columns! {
         headings: Option<&'a mut [Heading]>,
         offsets: Option<&'a [SideOffset]>,
         next: Option<&'a mut [NextPath]>,
+        laps: Option<&'a mut [Laps]>,
+        paces: Option<&'a [Pace]>,
+        roundings: Option<&'a [Rounding]>,
     }
 }
 
@@ -51,6 +56,9 @@ impl<'a> Followers<'a> {
             headings: None,
             offsets: None,
             next: None,
+            laps: None,
+            paces: None,
+            roundings: None,
         }
     }
 
@@ -75,6 +83,24 @@ impl<'a> Followers<'a> {
     /// With the paths that they take in place of finishing.
     pub fn with_next_paths(mut self, next: &'a mut [NextPath]) -> Self {
         self.next = Some(next);
+        self
+    }
+
+    /// With the laps after which they finish.
+    pub fn with_laps(mut self, laps: &'a mut [Laps]) -> Self {
+        self.laps = Some(laps);
+        self
+    }
+
+    /// With factors on the distance that they cover.
+    pub fn with_paces(mut self, paces: &'a [Pace]) -> Self {
+        self.paces = Some(paces);
+        self
+    }
+
+    /// With roundings of their headings and offsets.
+    pub fn with_roundings(mut self, roundings: &'a [Rounding]) -> Self {
+        self.roundings = Some(roundings);
         self
     }
 
@@ -111,16 +137,43 @@ impl<'a> Followers<'a> {
             return (0..rows).for_each(|row| self.walk(row, common, run));
         }
         self.pass_removals(common, run);
-        let crossings = match (
-            worker.dense,
-            self.headings.is_some() || self.offsets.is_some(),
-        ) {
-            (false, false) => self.step_sparse::<false>(common, worker, run),
-            (false, true) => self.step_sparse::<true>(common, worker, run),
-            (true, false) => self.step_dense::<false>(common, worker, run),
-            (true, true) => self.step_dense::<true>(common, worker, run),
+        let has_extras = self.headings.is_some() || self.offsets.is_some();
+        let crossings = match (has_extras, self.paces.is_some()) {
+            (false, false) => self.step_kernel::<false, false>(common, worker, run),
+            (false, true) => self.step_kernel::<false, true>(common, worker, run),
+            (true, false) => self.step_kernel::<true, false>(common, worker, run),
+            (true, true) => self.step_kernel::<true, true>(common, worker, run),
         };
         worker.dense = crossings * DENSE_FROM > rows;
+        if let Some(roundings) = self.roundings.filter(|_| has_extras) {
+            self.round(roundings, common.paths);
+        }
+    }
+
+    #[inline(always)]
+    fn step_kernel<const EXTRAS: bool, const PACED: bool>(
+        &mut self,
+        common: &Common<'_>,
+        worker: &mut Worker,
+        run: &mut Run<'_>,
+    ) -> usize {
+        if worker.dense {
+            self.step_dense::<EXTRAS, PACED>(common, worker, run)
+        } else {
+            self.step_sparse::<EXTRAS, PACED>(common, worker, run)
+        }
+    }
+
+    /// Writes the poses of those that are near a corner again, which the kernels leave sharp.
+    #[inline(never)]
+    fn round(&mut self, roundings: &[Rounding], paths: &PathSet) {
+        for (row, &rounding) in roundings.iter().enumerate() {
+            let mut follow = self.follows[row];
+            if let Some(heading) = follow.rounded(paths, rounding) {
+                let pose = follow.0.pose(paths.pieces());
+                self.write(row, Pose { heading, ..pose });
+            }
+        }
     }
 
     /// If paths were removed since these rows' last step, passes the followers of other paths.
@@ -141,51 +194,55 @@ impl<'a> Followers<'a> {
 
     /// Returns how many crossed a waypoint.
     #[inline(never)]
-    fn step_sparse<const EXTRAS: bool>(
+    fn step_sparse<const EXTRAS: bool, const PACED: bool>(
         &mut self,
         common: &Common<'_>,
         worker: &mut Worker,
         run: &mut Run<'_>,
     ) -> usize {
         let picks = &mut worker.left;
-        let left =
-            dispatch!(run.level, simd => kernel::sparse::<_, EXTRAS>(simd, common, self, picks));
+        let left = dispatch!(run.level, simd => kernel::sparse::<_, EXTRAS, PACED>(simd, common, self, picks));
         let mut crossings = 0;
         left.for_each(
             #[inline(always)]
-            |row| crossings += self.finish::<false>(row, common, run),
+            |row| crossings += self.finish::<false, PACED>(row, common, run),
         );
         crossings
     }
 
     /// Returns about how many crossed a waypoint.
     #[inline(never)]
-    fn step_dense<const EXTRAS: bool>(
+    fn step_dense<const EXTRAS: bool, const PACED: bool>(
         &mut self,
         common: &Common<'_>,
         worker: &mut Worker,
         run: &mut Run<'_>,
     ) -> usize {
         let Worker { left, gathered, .. } = worker;
-        let (left, crossings) = dispatch!(run.level, simd => kernel::dense::<_, EXTRAS>(simd, common, self, left, gathered, run));
+        let (left, crossings) = dispatch!(run.level, simd => kernel::dense::<_, EXTRAS, PACED>(simd, common, self, left, gathered, run));
         left.for_each(
             #[inline(always)]
-            |row| _ = self.finish::<true>(row, common, run),
+            |row| _ = self.finish::<true, PACED>(row, common, run),
         );
         crossings
     }
 
     /// Steps a row that a kernel has left. Returns 1 if it hopped over a waypoint.
     #[inline(always)]
-    fn finish<const DENSE: bool>(
+    fn finish<const DENSE: bool, const PACED: bool>(
         &mut self,
         row: usize,
         common: &Common<'_>,
         run: &mut Run<'_>,
     ) -> usize {
         let follow = &mut self.follows[row];
-        let piece = follow.piece();
-        let Some(pose) = hop::<DENSE>(follow, common) else {
+        let (piece, paces) = (follow.piece(), self.paces.filter(|_| PACED));
+        let pace = paces.map(|column| column[row]);
+        let Some(pose) = follow.at(
+            pace,
+            #[inline(always)]
+            |follow| hop::<DENSE>(follow, common),
+        ) else {
             self.walk(row, common, run);
             return usize::from(self.follows[row].piece() != piece);
         };
@@ -197,16 +254,30 @@ impl<'a> Followers<'a> {
     #[inline(never)]
     fn walk(&mut self, row: usize, common: &Common<'_>, run: &mut Run<'_>) {
         let report = |kind, time| run.report(row, time, kind);
-        let (next, follow) = (cell(&mut self.next, row), &mut self.follows[row]);
+        let (follow, paths) = (&mut self.follows[row], common.paths);
+        let onward = Onward {
+            next: cell(&mut self.next, row),
+            laps: cell(&mut self.laps, row),
+        };
+        let rounded = |follow: &Follow| follow.rounded(paths, self.roundings?[row]);
+        let placed = follow.0.has(JUMPED).then(|| rounded(follow)).flatten();
         // One by a setter, and one at the end of the path.
         let mut leaps: [Option<Leap>; 2] = [None; 2];
         let note = &mut |leap: Leap| leaps[usize::from(leap.from.is_some())] = Some(leap);
-        if let Some(pose) = follow.walk_with_leaps(common.paths, common.dt, next, report, note) {
-            if pose.jumped && run.keeps_jumps() {
-                self.report_leaps(row, leaps, run);
-            }
-            self.write(row, pose);
+        let walk =
+            |follow: &mut Follow| follow.walk_with_leaps(paths, common.dt, onward, report, note);
+        let Some(mut pose) = follow.at(self.paces.map(|column| column[row]), walk) else {
+            return;
+        };
+        pose.heading = rounded(follow).unwrap_or(pose.heading);
+        if let Some(heading) = placed {
+            let leap = leaps[0].as_mut().map(|leap| &mut leap.to);
+            (pose.placed.iter_mut().chain(leap)).for_each(|place| place.1 = heading);
         }
+        if pose.jumped && run.keeps_jumps() {
+            self.report_leaps(row, leaps, run);
+        }
+        self.write(row, pose);
     }
 
     /// Call it while the row has its old position.
@@ -241,6 +312,6 @@ impl<'a> Followers<'a> {
 }
 
 #[inline(always)]
-pub(super) fn shifted(point: Vec2, heading: Heading, offset: Option<SideOffset>) -> Vec2 {
+pub(crate) fn shifted(point: Vec2, heading: Heading, offset: Option<SideOffset>) -> Vec2 {
     offset.map_or(point, |offset| offset.apply(point, heading))
 }

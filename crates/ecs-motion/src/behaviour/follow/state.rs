@@ -72,6 +72,7 @@ impl State {
     }
 
     /// As [`mark`](Self::mark), for the flags that start or stop it.
+    #[inline]
     pub(super) fn switch(&mut self, flags: u32, on: bool) {
         self.mark(flags, on);
         let halted = self.has(PAUSED | FINISHED | NEGATIVE | LOST) || self.pace == 0.0;
@@ -88,6 +89,13 @@ impl State {
         } else {
             self.pace.abs()
         }
+    }
+
+    /// Changes the speed, but not its sign.
+    #[inline]
+    pub(super) fn set_magnitude(&mut self, speed: f32) {
+        self.pace = speed;
+        self.switch(0, false);
     }
 
     pub(super) fn set_speed(&mut self, speed: f32) {

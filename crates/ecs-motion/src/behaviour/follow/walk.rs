@@ -7,7 +7,7 @@ use path_core::internal::{Mark, Pieces, Track};
 
 use super::state::{FINISHED, JUMPED, LOST, REVERSED, SCALAR, State, WATCHED, WAYPOINTS, stamp};
 use crate::error::check_dt;
-use crate::{EventKind, Follow, Heading, Mode, MotionError, NextPath};
+use crate::{EventKind, Follow, Heading, Laps, Mode, MotionError, NextPath};
 
 /// A step that ends this far past its piece is summed in f64. No piece is as long, so no kernel
 /// takes such a step.
@@ -36,7 +36,19 @@ pub(super) struct Leap {
     pub(super) to: (Vec2, Heading),
 }
 
+/// What decides where a follower goes at the end of its path, beside its mode.
+#[derive(Default)]
+pub(super) struct Onward<'a> {
+    pub(super) next: Option<&'a mut NextPath>,
+    pub(super) laps: Option<&'a mut Laps>,
+}
+
 impl Follow {
+    /// Where it would be in so many seconds.
+    pub(crate) fn pose_in(mut self, paths: &PathSet, seconds: f32) -> Option<Pose> {
+        self.walk(paths, seconds, None, |_, _| {})
+    }
+
     /// Steps this one follower, for engines that keep it in another ECS, with the same bits as
     /// [`Motion::step`](crate::Motion::step). Each event goes to `report` with its time in the
     /// step. There is no pose once the path has been removed.
@@ -62,7 +74,7 @@ impl Follow {
         next: Option<&mut NextPath>,
         report: impl FnMut(EventKind, f32),
     ) -> Option<Pose> {
-        self.walk_with_leaps(paths, dt, next, report, &mut |_| {})
+        self.walk_with_leaps(paths, dt, Onward { next, laps: None }, report, &mut |_| {})
     }
 
     #[inline(always)]
@@ -70,7 +82,7 @@ impl Follow {
         &mut self,
         paths: &PathSet,
         dt: f32,
-        next: Option<&mut NextPath>,
+        onward: Onward<'_>,
         mut report: impl FnMut(EventKind, f32),
         leap: &mut impl FnMut(Leap),
     ) -> Option<Pose> {
@@ -93,7 +105,7 @@ impl Follow {
             } else {
                 let mut trip = Trip::new(&self.0, ahead, dt);
                 if self.0.cross(pieces, &mut trip, &mut report) {
-                    self.pass_end(paths, trip, next, &mut report, leap);
+                    self.pass_end(paths, trip, onward, &mut report, leap);
                 }
             }
         }
@@ -110,17 +122,21 @@ impl Follow {
         &mut self,
         paths: &PathSet,
         mut trip: Trip,
-        mut next: Option<&mut NextPath>,
+        Onward { mut next, mut laps }: Onward<'_>,
         report: &mut impl FnMut(EventKind, f32),
         leap: &mut impl FnMut(Leap),
     ) {
-        let mode = self.mode();
+        let own = self.mode();
         let state = &mut self.0;
         while let Some(track) = state.track(paths) {
+            let left = laps.as_ref().map(|laps| laps.0);
+            let is_last = left.is_some_and(|left| left <= 1 || track.count == 0);
+            let mode = if is_last { Mode::Once } else { own };
             let points = track.pieces.points();
             let end = points[state.piece as usize + usize::from(track.count > 0)];
             let (last, reversed) = (state.piece, state.has(REVERSED));
             if mode == Mode::Once {
+                laps.iter_mut().for_each(|laps| laps.0 = 0);
                 let Some(path) = next.take().and_then(|next| paths.get(next.0.take()?)) else {
                     state.switch(FINISHED, true);
                     return report(EventKind::Finished, trip.time());
@@ -130,11 +146,11 @@ impl Follow {
             } else if track.count == 0 {
                 return;
             } else if mode == Mode::Loop {
-                let count = trip.skip_lengths(track).0;
+                let count = trip.skip_lengths(track, laps.as_deref_mut()).0;
                 report(EventKind::Lap { count }, trip.time());
                 state.enter(track, reversed);
             } else {
-                let (count, odd) = trip.skip_lengths(track);
+                let (count, odd) = trip.skip_lengths(track, laps.as_deref_mut());
                 report(EventKind::Turned { count }, trip.time());
                 state.enter(track, reversed != odd);
             }
@@ -152,8 +168,10 @@ impl Follow {
             if state.ahead != 0.0 && !trip.spend(state, -state.ahead) {
                 return;
             }
-            // What is left is under one length, so only rounding can bring a lap to its end again.
-            if !state.cross(track.pieces, &mut trip, report) || mode != Mode::Once {
+            // What is left is under one length, so only rounding can bring a lap to its end again,
+            // unless that is the last.
+            let ends = own == Mode::Once || laps.as_ref().is_some_and(|laps| laps.0 <= 1);
+            if !state.cross(track.pieces, &mut trip, report) || !ends {
                 return;
             }
         }
@@ -161,7 +179,7 @@ impl Follow {
 }
 
 /// The way along a piece, or +x on a path of no length.
-fn heading_of(pieces: &Pieces, piece: u32) -> Heading {
+pub(super) fn heading_of(pieces: &Pieces, piece: u32) -> Heading {
     match pieces.lines()[piece as usize] {
         [_, _, dx, _] if dx.is_nan() => Heading::default(),
         [_, _, dx, dy] => Heading(Vec2::new(dx, dy)),
@@ -215,9 +233,24 @@ impl Trip {
         self.over >= 0.0
     }
 
-    /// Skips whole lengths of the path. Returns the number of ends reached, with the one that it
-    /// stands on, and whether that is odd.
-    fn skip_lengths(&mut self, track: Track<'_>) -> (u32, bool) {
+    /// Skips whole lengths of the path, but not the last of the laps. Returns the number of ends
+    /// reached, with the one that it stands on, and whether that is odd.
+    fn skip_lengths(&mut self, track: Track<'_>, laps: Option<&mut Laps>) -> (u32, bool) {
+        let Some(Laps(left)) = laps else {
+            return self.skip_all(track);
+        };
+        let most = f64::from(*left - 2) * track.length;
+        let (count, odd) = if self.over < most {
+            self.skip_all(track)
+        } else {
+            (self.done, self.over) = (self.done + most, self.over - most);
+            (*left - 1, *left % 2 == 0)
+        };
+        *left -= count;
+        (count, odd)
+    }
+
+    fn skip_all(&mut self, track: Track<'_>) -> (u32, bool) {
         if self.over < track.length {
             return (1, true);
         }
@@ -272,7 +305,7 @@ impl State {
 
     /// Where it stands. This ends a step, so it also brings the flags for the kernels up to date.
     #[inline(always)]
-    fn pose(&mut self, pieces: &Pieces) -> Pose {
+    pub(super) fn pose(&mut self, pieces: &Pieces) -> Pose {
         let [x, y, dx, dy] = pieces.lines()[self.piece as usize];
         let mut pose = Pose {
             position: Vec2::new(x + dx * self.ahead, y + dy * self.ahead),

@@ -8,6 +8,8 @@ use path_core::impl_state_hash;
 use path_core::internal::pow;
 
 use super::arrive::Plan;
+use super::corner::corner;
+use super::passing::Carry;
 use crate::batch::made_of_numbers;
 use crate::check::{finite_point, not_negative, try_unit};
 use crate::error::check_dt;
@@ -21,6 +23,7 @@ pub(super) const LOST: u32 = 1 << 3;
 pub(super) const ENTITY: u32 = 1 << 4;
 /// Was within the radius at its last step.
 pub(super) const INSIDE: u32 = 1 << 5;
+const CORNERS: u32 = 1 << 6;
 pub(super) const FLEE: u32 = 1 << 31;
 
 /// Squared distances in this range normalise well in f32.
@@ -101,11 +104,19 @@ impl Goal {
     }
 
     /// Reports [`Arrived`](EventKind::Arrived) each time that a step finds the entity newly within
-    /// this distance of the target. A radius under half a step's travel can be passed unseen.
+    /// this distance of the target, or takes a body right through it.
     #[must_use]
     #[track_caller]
     pub fn with_radius(mut self, radius: f32) -> Self {
         self.reach = not_negative(radius, "a goal's radius") * radius.abs();
+        self
+    }
+
+    /// Makes a seeking body slow down and steer against its drift where it could not make the turn,
+    /// so that it reaches a target which it would circle. It then works the throttle in every step.
+    #[must_use]
+    pub fn with_cornering(mut self) -> Self {
+        self.flags |= CORNERS;
         self
     }
 
@@ -179,8 +190,9 @@ impl Goal {
         dt: f32,
         mut report: impl FnMut(EventKind, f32),
     ) -> Result<(), MotionError> {
-        if let Some(kind) = self.pursue(position, steering, direction, mover, check_dt(dt)?, pow) {
-            report(kind, 0.0);
+        let body = mover.map(|mover| (mover, Carry::default()));
+        if let Some(time) = self.pursue(position, steering, direction, body, check_dt(dt)?, pow) {
+            report(EventKind::Arrived, time);
         }
         Ok(())
     }
@@ -190,27 +202,32 @@ impl Goal {
         joined(self.entity)
     }
 
+    /// The entity that it is seeking in this step.
+    #[inline]
+    pub(crate) fn sought(&self) -> Option<Entity> {
+        self.entity()
+            .filter(|_| self.flags & (PAUSED | ARRIVE | LOST | FLEE) == 0)
+    }
+
     pub(super) fn lose_target(&mut self) {
         self.flags = self.flags & !INSIDE | LOST;
     }
 
-    pub(crate) fn pursue(
+    /// Returns when in the step it arrives, if it does.
+    pub(super) fn pursue(
         &mut self,
         position: Position,
-        steering: Option<(&mut Steering, Heading)>,
-        direction: Option<&mut Direction>,
-        mut mover: Option<&mut Move2D>,
+        mut steering: Option<(&mut Steering, Heading)>,
+        mut direction: Option<&mut Direction>,
+        mut body: Option<(&mut Move2D, Carry)>,
         dt: f32,
-        pow: impl FnOnce(f32, f32) -> f32,
-    ) -> Option<EventKind> {
+        mut pow: impl FnMut(f32, f32) -> f32,
+    ) -> Option<f32> {
         if self.is_paused() {
             return None;
         }
         let arriving = self.flags & ARRIVE != 0;
-        if let Some(mover) = mover
-            .as_mut()
-            .filter(|_| self.flags & (ARRIVE | FRESH) != 0)
-        {
+        if let Some((mover, _)) = body.as_mut().filter(|_| self.flags & (ARRIVE | FRESH) != 0) {
             mover.throttle = if arriving { 0.0 } else { 1.0 };
         }
         self.flags &= !FRESH;
@@ -218,36 +235,74 @@ impl Goal {
             return None;
         }
         let offset = self.point - position.0;
-        let (inside, was_inside) = (offset.length_squared() <= self.reach, self.has_arrived());
-        self.flags = self.flags & !INSIDE | if inside { INSIDE } else { 0 };
-
         // Thrust that follows the nose must wait for the turn.
         let nose = steering.as_ref().filter(|_| direction.is_none());
-        let aim = match mover {
-            Some(mover) if arriving => {
-                let rate = nose.map_or(f32::INFINITY, |(steering, _)| steering.turn_rate());
-                let plan =
-                    Plan::of_one(offset, self.reach, mover, rate, pow(mover.damping, dt), dt);
-                let aim = normalised(plan.toward).filter(|_| plan.aims);
-                let nose = nose.map(|(_, heading)| heading.0);
-                mover.throttle = aim.map_or(0.0, |aim| plan.throttle(aim, nose));
-                aim
+        let nose = nose.map(|(steering, heading)| (heading.0, steering.turn_rate()));
+        let aim = match &mut body {
+            _ if self.flags & FLEE != 0 => normalised(-offset),
+            Some((mover, carry)) if self.flags & (ARRIVE | CORNERS) != 0 => {
+                self.drive(offset, mover, *carry, nose, dt, &mut pow)
             }
-            _ => normalised(if self.flags & FLEE != 0 {
-                -offset
-            } else {
-                offset
-            }),
+            _ => normalised(offset),
         };
         if let Some(aim) = aim {
             steering
-                .into_iter()
+                .iter_mut()
                 .for_each(|(steering, _)| steering.target = aim);
-            direction
-                .into_iter()
-                .for_each(|direction| direction.0 = aim);
+            direction.iter_mut().for_each(|direction| direction.0 = aim);
         }
-        (inside && !was_inside).then_some(EventKind::Arrived)
+
+        let thrust = || match (direction, steering) {
+            (Some(direction), _) => *direction,
+            (None, Some((steering, mut heading))) => {
+                steering.turn(&mut heading, dt);
+                heading.into()
+            }
+            (None, None) => Direction(aim.unwrap_or(Vec2::X)),
+        };
+        let arrival = match body {
+            _ if offset.length_squared() <= self.reach => Some(0.0),
+            Some((mover, carry)) if self.reach >= 0.0 && !arriving => {
+                carry.passage(offset, self.reach, *mover, thrust, dt, pow)
+            }
+            _ => None,
+        };
+        let was_inside = self.has_arrived();
+        self.flags = self.flags & !INSIDE | if arrival.is_some() { INSIDE } else { 0 };
+        arrival.filter(|_| !was_inside)
+    }
+
+    /// Works the throttle of a body that arrives or corners, and returns the way to aim.
+    #[inline]
+    fn drive(
+        &self,
+        offset: Vec2,
+        mover: &mut Move2D,
+        carry: Carry,
+        nose: Option<(Vec2, f32)>,
+        dt: f32,
+        pow: impl FnOnce(f32, f32) -> f32,
+    ) -> Option<Vec2> {
+        // To one that is hurried, all is so much nearer. A slowed one merely plans with room to spare.
+        let hurry = carry.pace.factor().max(1.0);
+        let (offset, reach) = (offset / hurry, self.reach / hurry / hurry);
+        if self.flags & ARRIVE == 0
+            && let Some(aim) = corner(offset, reach, mover, nose, carry.grips, dt)
+        {
+            return normalised(aim);
+        }
+        let rate = nose.map_or(f32::INFINITY, |(_, rate)| rate);
+        let plan = Plan::of_one(
+            offset,
+            reach.max(0.0),
+            mover,
+            rate,
+            pow(mover.damping, dt),
+            dt,
+        );
+        let aim = normalised(plan.toward).filter(|_| plan.aims);
+        mover.throttle = aim.map_or(0.0, |aim| plan.throttle(aim, nose.map(|(nose, _)| nose)));
+        aim
     }
 }
 

@@ -8,7 +8,9 @@ use fearless_simd::prelude::*;
 use super::Aiming;
 use super::arrive::{Movers, plan_group, throttle_group};
 use super::component::{ARRIVE, ENTITY, FLEE, FURTHEST, INSIDE, NEAREST, PAUSED};
-use crate::batch::lanes::{Floats, Mask, Xy, groups, has, splat};
+use super::passing::near_group;
+use crate::Move2D;
+use crate::batch::lanes::{Floats, Mask, Xy, groups, has, load_one, splat};
 use crate::batch::{Picked, Picks, Unscaled};
 use crate::behaviour::move2d::{self, Factors, Powers};
 use crate::behaviour::steering;
@@ -49,6 +51,26 @@ impl<S: Simd> Group<S> {
             usual: (flags & watched).simd_eq(inside),
         }
     }
+
+    /// Nor is it for a body that could go right through its radius in this step.
+    #[inline(always)]
+    fn watch_passing(
+        &mut self,
+        aiming: &Aiming<'_>,
+        movers: &[Move2D],
+        rows: Range<usize>,
+        dt: f32,
+    ) {
+        let has_radius = self.reach.simd_ge(0.0) & !self.arrives;
+        if has_radius.any_true() {
+            let paces = aiming.paces.map(|column| &column[rows.clone()]);
+            let inherited = aiming.inherited.map(|column| &column[rows]);
+            let near = near_group::<S>(self.reach, movers, paces, inherited, dt);
+            let squared = self.offset.dot(self.offset);
+            self.usual &=
+                !(has_radius & squared.simd_gt(self.reach) & squared.simd_le(near * near));
+        }
+    }
 }
 
 /// Aims the rows that seek or flee. Goals on entities are left unless they are `located`.
@@ -57,6 +79,7 @@ pub(super) fn seek<'a, S: Simd>(
     simd: S,
     aiming: &mut Aiming<'_>,
     located: bool,
+    dt: f32,
     unscaled: &mut Unscaled,
     picks: &'a mut Picks,
 ) -> Picked<'a> {
@@ -65,7 +88,10 @@ pub(super) fn seek<'a, S: Simd>(
     let watched = watched(located) & !if aiming.movers.is_none() { ARRIVE } else { 0 };
     let aiming = &mut aiming.reborrow();
     for rows in groups::<S>(count) {
-        let group = Group::load(simd, aiming, rows.clone(), watched);
+        let mut group = Group::load(simd, aiming, rows.clone(), watched);
+        if let Some(movers) = &aiming.movers {
+            group.watch_passing(aiming, &movers[rows.clone()], rows.clone(), dt);
+        }
         let squared = group.offset.dot(group.offset);
         let aims = group.usual & is_normal::<S>(squared);
         left.add(rows.start, (!aims & !group.paused).to_bitmask());
@@ -96,8 +122,15 @@ pub(super) fn arrive<'a, S: Simd>(
         unreachable!("only bodies arrive");
     };
     for rows in groups::<S>(count) {
-        let group = Group::load(simd, aiming, rows.clone(), watched);
+        let mut group = Group::load(simd, aiming, rows.clone(), watched);
         let bodies = &mut bodies[rows.clone()];
+        group.watch_passing(aiming, bodies, rows.clone(), dt);
+        if let Some(paces) = aiming.paces {
+            let pace = load_one(simd, &paces[rows.clone()]);
+            let hurry = (pace.simd_gt(1.0) & group.arrives).select(pace, splat(simd, 1.0));
+            group.offset = Xy(group.offset.0 / hurry, group.offset.1 / hurry);
+            group.reach = group.reach / hurry / hurry;
+        }
         let [velocity, Xy(throttle, flags)] = Xy::load_four(simd, bodies, 0);
         let [Xy(max_speed, acceleration), Xy(damping, stop_speed)] = Xy::load_four(simd, bodies, 4);
         let movers = Movers {

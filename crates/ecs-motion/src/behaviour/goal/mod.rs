@@ -2,7 +2,9 @@
 
 mod arrive;
 mod component;
+mod corner;
 mod kernel;
+mod passing;
 mod slices;
 mod targets;
 
@@ -11,7 +13,8 @@ pub(crate) use slices::{Aiming, Scratch};
 use targets::Targets;
 
 use crate::{
-    Behaviour, Description, Direction, Position, Rows, Steering, Step, System, ThrustAlongHeading,
+    Behaviour, Description, Direction, Grip, Position, Rows, Steering, Step, System,
+    ThrustAlongHeading,
 };
 
 /// What aiming in a world keeps between calls.
@@ -37,6 +40,7 @@ impl Behaviour for Goal {
         let is_free = !rows.has::<ThrustAlongHeading>();
         let mut directions = is_free.then(|| rows.try_write()).flatten();
         let mut movers = rows.try_write();
+        let (paces, inherited) = (rows.try_read(), rows.try_read());
         scratch.1.lend(step.world, goals, |goals, locate| {
             let aiming = Aiming {
                 goals,
@@ -45,6 +49,9 @@ impl Behaviour for Goal {
                 steerings: steerings.as_deref_mut(),
                 directions: directions.as_deref_mut(),
                 movers: movers.as_deref_mut(),
+                paces: paces.as_deref(),
+                inherited: inherited.as_deref(),
+                grips: rows.has::<Grip>(),
             };
             aiming.step(
                 Some(locate),

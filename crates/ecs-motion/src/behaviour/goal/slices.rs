@@ -4,10 +4,13 @@ use fearless_simd::dispatch;
 
 use super::component::ARRIVE;
 use super::kernel;
+use super::passing::Carry;
 use super::targets::Locate;
 use crate::batch::{Batch, Cuts, Picks, Run, Unscaled, Workers, cell, columns};
 use crate::behaviour::move2d::{Factors, Notes, Powers};
-use crate::{Direction, Goal, Heading, Move2D, Position, Steering};
+use crate::{
+    Direction, EventKind, Goal, Heading, InheritedVelocity, Move2D, Pace, Position, Steering,
+};
 
 /// What aiming keeps between calls.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +39,9 @@ columns! {
         // None where they follow the headings.
         directions: Option<&'a mut [Direction]>,
         movers: Option<&'a mut [Move2D]>,
+        paces: Option<&'a [Pace]>,
+        inherited: Option<&'a [InheritedVelocity]>,
+        grips: bool,
     }
 }
 
@@ -65,10 +71,10 @@ impl Aiming<'_> {
         Aiming {
             goals: self.goals,
             positions: &self.positions[..rows],
-            headings: self.headings,
             steerings: self.steerings.as_deref_mut(),
             directions: self.directions.as_deref_mut(),
             movers: self.movers.as_deref_mut(),
+            ..*self
         }
     }
 
@@ -87,7 +93,7 @@ impl Aiming<'_> {
             dispatch!(run.level, simd => kernel::arrive(simd, self, located, dt, factors, powers, picks))
         } else {
             (
-                dispatch!(run.level, simd => kernel::seek(simd, self, located, &mut worker.unscaled, picks)),
+                dispatch!(run.level, simd => kernel::seek(simd, self, located, dt, &mut worker.unscaled, picks)),
                 false,
             )
         };
@@ -100,16 +106,21 @@ impl Aiming<'_> {
     }
 
     fn pursue(&mut self, row: usize, dt: f32, powers: &mut Powers, run: &mut Run<'_>) {
-        let event = self.goals[row].pursue(
+        let carry = Carry {
+            pace: Pace::of(self.paces, row),
+            inherited: self.inherited.map(|column| column[row]),
+            grips: self.grips,
+        };
+        let arrival = self.goals[row].pursue(
             self.positions[row],
             cell(&mut self.steerings, row).zip(self.headings.map(|column| column[row])),
             cell(&mut self.directions, row),
-            cell(&mut self.movers, row),
+            cell(&mut self.movers, row).map(|mover| (mover, carry)),
             dt,
             |damping, dt| powers.pow(damping, dt),
         );
-        if let Some(kind) = event {
-            run.report(row, 0.0, kind);
+        if let Some(time) = arrival {
+            run.report(row, time, EventKind::Arrived);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! Where the entities are that goals aim at.
 
 use glam::Vec2;
-use hecs::{Entity, PreparedQuery, World};
+use hecs::{Entity, World};
 
 use super::component::{ENTITY, LOST, PAUSED};
 use crate::batch::Run;
+use crate::world::Viewer;
 use crate::{EventKind, Goal, Position};
 
 /// How many of a table's goals are looked at, to tell whether a view pays.
@@ -14,17 +15,9 @@ const SAMPLES: usize = 16;
 /// any has an entity to look for.
 pub(super) type Locate<'a> = dyn Fn(&mut [Goal], usize, &mut Run<'_>) -> bool + Sync + 'a;
 
-/// The memory for a view of all positions. A view finds one several times as fast as the world
-/// does, but must first borrow from every archetype.
-#[derive(Default)]
-pub(super) struct Targets(PreparedQuery<&'static Position>);
-
-// SAFETY: its pointers are read only through a view, which borrows it and sets them all anew.
-#[allow(unsafe_code)]
-unsafe impl Send for Targets {}
-// SAFETY: nothing reads it through a shared reference.
-#[allow(unsafe_code)]
-unsafe impl Sync for Targets {}
+/// The memory for a view of all positions.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Targets(Viewer<&'static Position>);
 
 impl Targets {
     /// Calls `step` with these goals, and the fastest way to locate their targets.
@@ -37,7 +30,7 @@ impl Targets {
     ) {
         let mut samples = goals.iter().step_by(goals.len() / SAMPLES + 1);
         if goals.len() > world.archetypes().len() && samples.any(chases) {
-            let mut borrowed = self.0.query(world);
+            let mut borrowed = self.0.borrow(world);
             let view = borrowed.view();
             let position_of = move |target| Some(view.get(target)?.0);
             step(goals, &|goals, first, run| {
@@ -49,18 +42,6 @@ impl Targets {
                 locate(goals, first, run, &position_of)
             });
         }
-    }
-}
-
-impl Clone for Targets {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl std::fmt::Debug for Targets {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Targets").finish_non_exhaustive()
     }
 }
 

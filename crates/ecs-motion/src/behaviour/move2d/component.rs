@@ -220,17 +220,19 @@ impl Move2D {
         inherited: Option<InheritedVelocity>,
         dt: f32,
     ) -> Result<(), MotionError> {
-        self.travel(position, direction, inherited, check_dt(dt)?, pow);
+        let dt = check_dt(dt)?;
+        self.travel(position, direction, inherited, [dt; 2], pow);
         Ok(())
     }
 
+    /// The velocity changes for `dt`, and moves it for `paced`.
     #[inline(always)]
     pub(crate) fn travel(
         &mut self,
         position: &mut Position,
         direction: Direction,
         inherited: Option<InheritedVelocity>,
-        dt: f32,
+        [dt, paced]: [f32; 2],
         pow: impl FnOnce(f32, f32) -> f32,
     ) {
         if self.is_paused() {
@@ -259,7 +261,7 @@ impl Move2D {
             Vec2::ZERO,
             velocity,
         );
-        position.0 += inherited.map_or(self.velocity, |from| self.velocity + from.0) * dt;
+        position.0 += inherited.map_or(self.velocity, |from| self.velocity + from.0) * paced;
     }
 }
 

@@ -7,7 +7,7 @@ use super::component::{ABOVE, INSTANT, MOST_GAIN, PAUSED, TINY};
 use super::slices::Worker;
 use super::{Factors, Travelling};
 use crate::batch::Picks;
-use crate::batch::lanes::{Floats, Pairs, Xy, groups, has, splat, width};
+use crate::batch::lanes::{Floats, Pairs, Xy, groups, has, paced, splat, width};
 
 /// Moves all whole groups, and returns how many rows those have.
 #[inline(always)]
@@ -20,6 +20,7 @@ pub(super) fn travel<S: Simd>(
 ) -> usize {
     let (count, inherited) = (bodies.movers.len().min(Picks::ROWS), bodies.inherited);
     let (positions, directions) = (&mut bodies.positions[..count], &bodies.directions[..count]);
+    let paces = bodies.paces;
     let (zero, one) = (splat(simd, 0.0), splat(simd, 1.0));
     let movers = &mut bodies.movers[..count];
     for rows in groups::<S>(count) {
@@ -64,9 +65,13 @@ pub(super) fn travel<S: Simd>(
         // Added in the order of rows, which spares shuffling the positions there and back.
         let mut total = velocity.reordered();
         if let Some(inherited) = inherited {
-            total = total + Pairs::load(simd, &inherited[rows]).reordered();
+            total = total + Pairs::load(simd, &inherited[rows.clone()]).reordered();
         }
-        let moved = Pairs::load(simd, positions).reordered() + total * Pairs::splat(simd, dt);
+        let seconds = match paces {
+            Some(paces) => Pairs::both(paced::<S>(splat(simd, dt), &paces[rows])).reordered(),
+            None => Pairs::splat(simd, dt),
+        };
+        let moved = Pairs::load(simd, positions).reordered() + total * seconds;
         // Each `_where` asks this too. Asking once for both takes fewer instructions.
         if moves.all_true() {
             velocity.store_in(movers, 0);

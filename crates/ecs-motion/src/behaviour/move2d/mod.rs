@@ -3,6 +3,7 @@
 mod component;
 mod damping;
 mod direction;
+mod grip;
 mod kernel;
 mod slices;
 
@@ -14,6 +15,7 @@ pub(crate) use component::{INSTANT, gain};
 pub use component::{InheritedVelocity, Move2D};
 pub(crate) use damping::{Factors, Notes, Powers};
 pub use direction::{Direction, ThrustAlongHeading};
+pub use grip::Grip;
 pub(crate) use slices::{Scratch, Travelling};
 
 use super::scaled;
@@ -27,6 +29,8 @@ impl Behaviour for Move2D {
             .starts_anywhere()
             .moves()
             .keeps_previous()
+            .keeps_pace()
+            .only_in_world()
             .needs::<Direction>()
             .in_stage(System::Move2D)
             .with_state::<Direction>("wayfare::Direction")
@@ -36,12 +40,14 @@ impl Behaviour for Move2D {
     #[inline]
     fn step(movers: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
         let (mut previous, inherited) = (rows.try_write(), rows.try_read());
+        let paces = rows.try_read();
         let travelling = Travelling {
             movers,
             positions: &mut rows.write(),
             directions: &rows.read(),
             previous: previous.as_deref_mut(),
             inherited: inherited.as_deref(),
+            paces: paces.as_deref(),
         };
         travelling.step(step.dt, rows.index, step.batch, scratch);
     }

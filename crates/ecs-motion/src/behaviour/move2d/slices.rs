@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::{Factors, Notes, Powers, kernel};
 use crate::batch::{Batch, Cuts, Picks, Run, Unscaled, Workers, columns};
-use crate::{Direction, InheritedVelocity, Move2D, Position, PreviousPosition};
+use crate::{Direction, InheritedVelocity, Move2D, Pace, Position, PreviousPosition};
 
 /// What moving bodies keeps between calls.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,7 @@ columns! {
         directions: &'a [Direction],
         previous: Option<&'a mut [PreviousPosition]>,
         inherited: Option<&'a [InheritedVelocity]>,
+        paces: Option<&'a [Pace]>,
     }
 }
 
@@ -65,6 +66,7 @@ impl Travelling<'_> {
         let (position, direction) = (&mut self.positions[row], self.directions[row]);
         let inherited = self.inherited.map(|column| column[row]);
         let pow = |damping, dt| powers.pow(damping, dt);
-        self.movers[row].travel(position, direction, inherited, dt, pow);
+        let paced = Pace::of(self.paces, row).times(dt);
+        self.movers[row].travel(position, direction, inherited, [dt, paced], pow);
     }
 }

@@ -14,7 +14,8 @@ pub(super) const SKIN: f64 = 1e-3;
 /// An axis-aligned box around an entity's [`Position`], which stops patrols.
 ///
 /// A block that patrols is a moving platform. Patrols meet blocks where these stood at the start
-/// of the step, and may leave one that they already overlap, but not go deeper into it.
+/// of the step, and may leave one that they already overlap, but not go deeper into it. Two
+/// platforms that come toward each other turn where they touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Block {
     pub(super) half: Vec2,

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec2};
 use path_core::{StateHasher, impl_state_hash};
 
-use super::Easing;
+use crate::Easing;
 use crate::check::{finite, finite_point, not_negative, not_negative_size};
 
 /// Goes back and forth between two waypoints, and turns at blocks.

@@ -3,8 +3,8 @@
 mod block;
 mod component;
 mod corridor;
-mod easing;
 mod grid;
+mod meetings;
 mod obstacles;
 mod slices;
 mod step;
@@ -17,22 +17,35 @@ use path_core::PathSet;
 pub use block::Block;
 pub(crate) use block::Solid;
 pub use component::Patrol;
-pub use easing::Easing;
+use meetings::Platform;
 pub use slices::Patrols;
 pub(crate) use slices::{Scratch, reaches};
 
 use super::scaled;
-use crate::{Behaviour, Description, MotionError, Placement, Position, Rows, Step, System, Tables};
+use crate::{
+    Behaviour, Description, MotionError, Pace, Placement, Position, Rows, Step, System, Tables,
+};
 
 impl Behaviour for Patrol {
     type Scratch = Scratch;
 
     fn describe() -> Description {
         let description = Description::new("wayfare::Patrol").moves().keeps_previous();
-        description.in_stage(System::Patrols)
+        description
+            .keeps_pace()
+            .only_in_world()
+            .in_stage(System::Patrols)
     }
 
-    fn prepare(tables: Tables<'_>, dt: f32, Scratch { obstacles, .. }: &mut Scratch) {
+    fn prepare(
+        tables: Tables<'_>,
+        dt: f32,
+        Scratch {
+            obstacles,
+            meetings,
+            ..
+        }: &mut Scratch,
+    ) {
         obstacles.clear();
         let mut blocks = tables.world().query::<(&Block, &Position, Entity)>();
         let solids = blocks
@@ -40,17 +53,23 @@ impl Behaviour for Patrol {
             .filter_map(|(&block, &at, entity)| Solid::new(block, at, entity));
         solids.for_each(|solid| obstacles.add(solid));
         obstacles.index((tables.with::<Self>()).flat_map(|rows| reaches(rows.read(), dt)));
+        let moving = tables
+            .with::<Self>()
+            .filter(|rows| tables.starts_step && rows.has::<Block>());
+        meetings.find(moving.flat_map(platforms), dt, obstacles);
     }
 
     fn step(patrols: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
         let (mut previous, mut headings) = (rows.try_write(), rows.travel_headings());
-        let blocks = rows.try_read();
+        let (blocks, paces, knocks) = (rows.try_read(), rows.try_read(), rows.try_read());
         let patrols = Patrols {
             patrols,
             positions: &mut rows.write(),
             previous: previous.as_deref_mut(),
             headings: headings.as_deref_mut(),
             blocks: blocks.as_deref(),
+            paces: paces.as_deref(),
+            knocks: knocks.as_deref(),
             first_block: None,
         };
         let entity = |row| rows.entity(row);
@@ -72,6 +91,22 @@ impl Behaviour for Patrol {
         placement.position = position.0;
         Ok(())
     }
+}
+
+fn platforms(rows: Rows<'_>) -> impl Iterator<Item = Platform> {
+    let (patrols, positions, blocks) = (
+        rows.read::<Patrol>(),
+        rows.read::<Position>(),
+        rows.read::<Block>(),
+    );
+    let paces = rows.try_read();
+    (0..patrols.len()).map(move |row| Platform {
+        entity: rows.entity(row),
+        patrol: patrols[row],
+        position: positions[row],
+        block: blocks[row],
+        pace: Pace::of(paces.as_deref(), row),
+    })
 }
 
 /// A block does nothing in a step but stand in the way.

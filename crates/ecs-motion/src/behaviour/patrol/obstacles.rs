@@ -100,14 +100,25 @@ impl Obstacles {
         let mut first = None;
         for grid in &[&self.settled, &self.moving][usize::from(is_free)..] {
             grid.for_each_near(center, half, |solid| {
-                if let Some(distance) = sweep.contact(solid)
-                    && solid.entity != mover()
-                    && first.is_none_or(|other| (distance, solid.entity) < other)
-                {
-                    first = Some((distance, solid.entity));
-                }
+                keep_first(&mut first, sweep, solid, &mover)
             });
         }
         first
+    }
+}
+
+/// Notes the contact with a solid, if that comes first and it is not the mover's own.
+#[inline(always)]
+pub(super) fn keep_first(
+    first: &mut Option<(f64, Entity)>,
+    sweep: &Sweep,
+    solid: &Solid,
+    mover: impl Fn() -> Entity,
+) {
+    if let Some(distance) = sweep.contact(solid)
+        && solid.entity != mover()
+        && first.is_none_or(|other| (distance, solid.entity) < other)
+    {
+        *first = Some((distance, solid.entity));
     }
 }

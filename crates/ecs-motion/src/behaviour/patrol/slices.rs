@@ -3,12 +3,13 @@
 use glam::Vec2;
 use hecs::Entity;
 
-use super::block::Sweep;
+use super::block::{Solid, Sweep};
 use super::corridor::{Corridor, Corridors, Line};
-use super::obstacles::Obstacles;
+use super::meetings::{Meetings, Platform};
+use super::obstacles::{Obstacles, keep_first};
 use super::step::limited;
 use crate::batch::{Batch, Column, Run, bits_of, prefetch};
-use crate::{Block, Heading, MotionError, Patrol, Position, PreviousPosition};
+use crate::{Block, Heading, KnockBack, MotionError, Pace, Patrol, Position, PreviousPosition};
 
 /// So many rows are stepped together, with a bit for each in a `u64`.
 const GROUP: usize = 64;
@@ -24,7 +25,25 @@ const SURVEY_EVERY: usize = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
     pub(crate) obstacles: Obstacles,
+    pub(super) meetings: Meetings,
     corridors: Corridors,
+}
+
+/// What some patrols can meet.
+#[derive(Clone, Copy)]
+struct Around<'a> {
+    obstacles: &'a Obstacles,
+    meetings: Option<&'a Meetings>,
+    /// Names the block that a row is.
+    entity: &'a dyn Fn(usize) -> Entity,
+}
+
+impl<'a> Around<'a> {
+    /// The platforms that come to meet a row.
+    #[inline(always)]
+    fn met_by(self, row: usize) -> impl Iterator<Item = &'a Solid> {
+        (self.meetings.into_iter()).flat_map(move |all| all.of((self.entity)(row)))
+    }
 }
 
 /// The columns of some patrols, for [`Stepper::patrol`](crate::Stepper::patrol).
@@ -36,6 +55,8 @@ pub struct Patrols<'a> {
     pub(super) previous: Option<&'a mut [PreviousPosition]>,
     pub(super) headings: Option<&'a mut [Heading]>,
     pub(super) blocks: Option<&'a [Block]>,
+    pub(super) paces: Option<&'a [Pace]>,
+    pub(super) knocks: Option<&'a [KnockBack]>,
     /// The index of the first row's block among a stepper's.
     pub(crate) first_block: Option<usize>,
 }
@@ -49,6 +70,8 @@ impl<'a> Patrols<'a> {
             previous: None,
             headings: None,
             blocks: None,
+            paces: None,
+            knocks: None,
             first_block: None,
         }
     }
@@ -67,9 +90,34 @@ impl<'a> Patrols<'a> {
 
     /// For moving platforms: with the blocks that they are themselves, and do not hit. Those were
     /// given to [`set_blocks`](crate::Stepper::set_blocks) in this order, from the index `first` on.
+    /// Platforms that come toward each other turn at contact if they are stepped in one call.
     pub fn with_blocks(mut self, blocks: &'a [Block], first: usize) -> Self {
         (self.blocks, self.first_block) = (Some(blocks), Some(first));
         self
+    }
+
+    /// With factors on the distance that they cover.
+    pub fn with_paces(mut self, paces: &'a [Pace]) -> Self {
+        self.paces = Some(paces);
+        self
+    }
+
+    /// Finds where these platforms meet each other. The obstacles must be indexed.
+    pub(crate) fn find_meetings(
+        &self,
+        entity: &dyn Fn(usize) -> Entity,
+        dt: f32,
+        scratch: &mut Scratch,
+    ) {
+        let blocks = self.blocks.unwrap_or_default().iter().enumerate();
+        let platforms = blocks.map(|(row, &block)| Platform {
+            entity: entity(row),
+            patrol: self.patrols[row],
+            position: self.positions[row],
+            block,
+            pace: Pace::of(self.paces, row),
+        });
+        scratch.meetings.find(platforms, dt, &scratch.obstacles);
     }
 
     pub(crate) fn check(&self) -> Result<(), MotionError> {
@@ -77,6 +125,7 @@ impl<'a> Patrols<'a> {
         self.positions.check(rows)?;
         self.previous.check(rows)?;
         self.headings.check(rows)?;
+        self.paces.check(rows)?;
         self.blocks.check(rows)
     }
 
@@ -106,15 +155,25 @@ impl<'a> Patrols<'a> {
                 }
             }
         }
+        self.knock_walkers(entity, obstacles, dt);
         let is_plain = self.blocks.is_none() && obstacles.moving.is_empty();
+        let meetings =
+            Some(&scratch.meetings).filter(|all| !all.is_empty() && self.blocks.is_some());
+        let around = Around {
+            obstacles,
+            meetings,
+            entity,
+        };
         for first in (0..rows).step_by(GROUP) {
-            let left = match is_plain {
-                true => self.cruise::<true>(first, corridors, obstacles, dt),
-                false => self.cruise::<false>(first, corridors, obstacles, dt),
+            let left = match (is_plain, self.paces.is_some()) {
+                (true, false) => self.cruise::<true, false>(first, corridors, around, dt),
+                (true, true) => self.cruise::<true, true>(first, corridors, around, dt),
+                (false, _) => self.cruise::<false, true>(first, corridors, around, dt),
             };
             for row in bits_of(left).map(|bit| first + bit) {
-                if !self.patrols[row].stand(&mut self.positions[row], dt) {
-                    self.step_row(row, &mut corridors[row], obstacles, entity, dt, &mut run);
+                let seconds = Pace::of(self.paces, row).times(dt);
+                if !self.patrols[row].stand(&mut self.positions[row], seconds) {
+                    self.step_row(row, &mut corridors[row], around, dt, &mut run);
                 }
             }
             if let Some(headings) = &mut self.headings {
@@ -125,16 +184,32 @@ impl<'a> Patrols<'a> {
         }
     }
 
+    /// Gives walkers this step's part of their knock-backs, which run down in a later stage.
+    fn knock_walkers(&mut self, entity: &dyn Fn(usize) -> Entity, obstacles: &Obstacles, dt: f32) {
+        for (row, mut knock) in self.knocks.unwrap_or_default().iter().copied().enumerate() {
+            let patrol = &self.patrols[row];
+            if knock.is_active() && patrol.walks {
+                let half = half_of(patrol, self.blocks, row);
+                let first_hit =
+                    |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, false, || entity(row));
+                patrol.shove(&mut self.positions[row].0, knock.take(dt).0.x, first_hit);
+            }
+        }
+    }
+
     /// Steps those of the group from `first` on to which nothing happens, and returns the others.
     /// It is `PLAIN` if no block moves and none of these is one.
     #[inline(never)]
-    fn cruise<const PLAIN: bool>(
+    fn cruise<const PLAIN: bool, const PACED: bool>(
         &mut self,
         first: usize,
         corridors: &[Corridor],
-        obstacles: &Obstacles,
+        around: Around<'_>,
         dt: f32,
     ) -> u64 {
+        let (obstacles, factors) = (around.obstacles, self.paces.filter(|_| PACED));
+        let pace_of = |row: usize| Pace::of(factors, first + row);
+        let seconds_of = |row: usize| if PACED { pace_of(row).times(dt) } else { dt };
         let group = first..self.patrols.len().min(first + GROUP);
         let (patrols, positions) = (
             &mut self.patrols[group.clone()],
@@ -145,7 +220,9 @@ impl<'a> Patrols<'a> {
         let is_free = |row: usize, patrol: &Patrol, height, stretch| {
             let line = Line::of(patrol, height, half_of(patrol, blocks, first + row));
             (corridors[row].holds(&line, stretch) || is_open)
-                && (PLAIN || line.is_clear_of(stretch, &obstacles.moving))
+                && (PLAIN
+                    || line.is_clear_of(stretch, &obstacles.moving)
+                        && around.met_by(first + row).next().is_none())
         };
         // The rows of a later group come from memory while these are stepped.
         let fetch = |patrol: &Patrol, row: usize| {
@@ -159,7 +236,7 @@ impl<'a> Patrols<'a> {
         for row in bits_of(!walkers & u64::MAX >> (64 - patrols.len())) {
             fetch(&patrols[row], row);
             let is_free = |patrol: &_, stretch| is_free(row, patrol, None, stretch);
-            if !patrols[row].glide(&mut positions[row], dt, is_free) {
+            if !patrols[row].glide(&mut positions[row], seconds_of(row), is_free) {
                 left |= 1 << row;
             }
         }
@@ -167,9 +244,10 @@ impl<'a> Patrols<'a> {
         for row in bits_of(walkers) {
             let (patrol, position) = (&mut patrols[row], positions[row]);
             fetch(patrol, row);
-            match patrol.usual_walk(position, dt) {
+            match patrol.usual_walk(position, seconds_of(row)) {
                 Some(stretch) if is_free(row, patrol, Some(position.0.y), stretch) => {
-                    (paces[row], speeds[row]) = (patrol.pushed(dt), patrol.speed);
+                    (paces[row], speeds[row]) =
+                        (patrol.pushed(seconds_of(row), pace_of(row)), patrol.speed);
                 }
                 _ => left |= 1 << row,
             }
@@ -179,7 +257,7 @@ impl<'a> Patrols<'a> {
             (paces.iter_mut().zip(speeds)).for_each(|(pace, speed)| *pace = limited(*pace, speed));
         }
         for row in bits_of(walkers & !left) {
-            patrols[row].stride(&mut positions[row], paces[row], dt);
+            patrols[row].stride(&mut positions[row], paces[row], seconds_of(row));
         }
         left
     }
@@ -189,11 +267,16 @@ impl<'a> Patrols<'a> {
         &mut self,
         row: usize,
         corridor: &mut Corridor,
-        obstacles: &Obstacles,
-        entity: &dyn Fn(usize) -> Entity,
+        around: Around<'_>,
         dt: f32,
         run: &mut Run<'_>,
     ) {
+        let (
+            Around {
+                obstacles, entity, ..
+            },
+            pace,
+        ) = (around, Pace::of(self.paces, row));
         let (patrol, position) = (&mut self.patrols[row], &mut self.positions[row]);
         let half = half_of(patrol, self.blocks, row);
         let line = Line::of(patrol, patrol.walks.then_some(position.0.y), half);
@@ -203,16 +286,21 @@ impl<'a> Patrols<'a> {
             patrol.flown()
         };
         if row % SURVEY_EVERY == obstacles.steps % SURVEY_EVERY {
-            corridor.survey(patrol, line, along, dt, &obstacles.settled);
+            corridor.survey(patrol, line, along, pace.times(dt), &obstacles.settled);
         }
-        let travel = f64::from(patrol.most_travel(dt));
+        let travel = f64::from(patrol.most_travel(pace.times(dt)));
         let is_free = match corridor.is_on(&line) {
             true => corridor.holds_turns(patrol.ends, along, travel),
             false => line.is_clear_of([along, along + travel], &obstacles.settled),
         };
-        let first_hit =
-            |sweep| obstacles.first_hit(&Sweep { half, ..sweep }, is_free, || entity(row));
-        patrol.step(position, dt, first_hit, |kind, time| {
+        let first_hit = |sweep| {
+            let sweep = Sweep { half, ..sweep };
+            let mut first = obstacles.first_hit(&sweep, is_free, || entity(row));
+            (around.met_by(row))
+                .for_each(|block| keep_first(&mut first, &sweep, block, || entity(row)));
+            first
+        };
+        patrol.step(position, dt, pace, first_hit, |kind, time| {
             run.report(row, time, kind)
         });
     }

@@ -5,19 +5,21 @@ use std::hint::select_unpredictable;
 use glam::{DVec2, Vec2};
 use hecs::Entity;
 
-use super::Easing;
 use super::block::{SKIN, Sweep};
+use crate::Easing;
 use crate::behaviour::move2d::gain;
 use crate::error::check_dt;
 use crate::time::{overdue, time_in_step};
-use crate::{EventKind, Heading, MotionError, Patrol, Position};
+use crate::{EventKind, Heading, MotionError, Pace, Patrol, Position};
 
 /// How far inside its range a walker is put at an end.
 const INSET: f64 = 0.01;
 
 /// What a step meets and tells.
 struct Surroundings<F, R> {
+    /// The step's length times the pace.
     dt: f32,
+    pace: Pace,
     first_hit: F,
     report: R,
 }
@@ -43,7 +45,7 @@ impl Patrol {
         dt: f32,
         report: impl FnMut(EventKind, f32),
     ) -> Result<Heading, MotionError> {
-        self.step(position, check_dt(dt)?, |_| None, report);
+        self.step(position, check_dt(dt)?, Pace::default(), |_| None, report);
         Ok(self.heading())
     }
 
@@ -53,10 +55,34 @@ impl Patrol {
         (self.ends[self.ahead()] - self.walked(position)) * self.sign()
     }
 
-    /// A walker's speed after so many seconds of thrust, before it is [`limited`].
+    /// A walker's speed after so many seconds of thrust, before it is [`limited`]. The seconds were
+    /// multiplied by a pace, which is for distances only.
     #[inline(always)]
-    pub(super) fn pushed(&self, seconds: f32) -> f32 {
+    pub(super) fn pushed(&self, seconds: f32, pace: Pace) -> f32 {
+        let seconds = if pace.0 > 0.0 { seconds / pace.0 } else { 0.0 };
         self.pace + gain(self.acceleration(), seconds)
+    }
+
+    /// Moves a walker along x, as far as its ends and the blocks allow.
+    pub(super) fn shove(
+        &self,
+        position: &mut Vec2,
+        by: f32,
+        first_hit: impl Fn(Sweep) -> Option<(f64, Entity)>,
+    ) {
+        let (sign, start) = (f64::from(by.signum()) * self.unit.x, self.walked(*position));
+        let room = (self.ends[usize::from(sign > 0.0)] - start) * sign;
+        let distance = f64::from(by.abs()).min(room);
+        if distance > 0.0 {
+            let sweep = Sweep {
+                start: position.as_dvec2(),
+                unit: self.unit * sign,
+                distance,
+                half: self.half,
+            };
+            let distance = first_hit(sweep).map_or(distance, |(contact, _)| contact);
+            position.x += (sweep.unit.x * distance) as f32;
+        }
     }
 
     #[inline(never)]
@@ -64,6 +90,7 @@ impl Patrol {
         &mut self,
         position: &mut Position,
         dt: f32,
+        pace: Pace,
         first_hit: impl Fn(Sweep) -> Option<(f64, Entity)>,
         mut report: impl FnMut(EventKind, f32),
     ) {
@@ -72,9 +99,10 @@ impl Patrol {
             report(EventKind::Turned { count: 1 }, 0.0);
         }
         let mut around = Surroundings {
-            dt,
+            dt: pace.times(dt),
+            pace,
             first_hit,
-            report,
+            report: |kind, time| report(kind, pace.time_in(dt, time)),
         };
         let before = self.origin(*position);
         if self.walks {
@@ -119,7 +147,7 @@ impl Patrol {
         if self.is_wedged() && to_end.abs() <= SKIN {
             return;
         }
-        self.pace = limited(self.pushed(left as f32), self.speed);
+        self.pace = limited(self.pushed(left as f32, around.pace), self.speed);
         let distance = f64::from(self.pace) * left;
         let hit = self.sweep(position.as_dvec2(), distance, to_end, &around.first_hit);
         let reached = hit.map_or(to_end, |(contact, _)| contact);

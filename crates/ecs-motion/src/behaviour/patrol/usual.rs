@@ -1,8 +1,8 @@
 //! The steps in which a patrol neither turns nor hits, with the same bits as its full step.
 
-use super::Easing;
 use super::block::SKIN;
 use super::corridor::Stretch;
+use crate::Easing;
 use crate::time::overdue;
 use crate::{Patrol, Position};
 

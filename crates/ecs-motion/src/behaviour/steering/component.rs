@@ -187,6 +187,30 @@ impl Steering {
         Ok(())
     }
 
+    /// Whether it is turning toward a target, or holds to one.
+    #[inline]
+    pub(crate) fn aims(&self) -> bool {
+        self.flags & (PAUSED | SPINNING) == 0 && self.target != Vec2::ZERO
+    }
+
+    /// The rate at which it spins, or 0.
+    pub(crate) fn spin(&self) -> f32 {
+        if self.flags & (PAUSED | SPINNING) == SPINNING {
+            self.rate
+        } else {
+            0.0
+        }
+    }
+
+    /// The signed rate at which it is turning a heading.
+    pub(crate) fn rate_at(&self, heading: Heading) -> f32 {
+        if self.aims() && self.flags & INSTANT == 0 && heading.0 != self.target {
+            self.rate.copysign(heading.0.perp_dot(self.target))
+        } else {
+            self.spin()
+        }
+    }
+
     #[inline]
     pub(crate) fn turn(&self, heading: &mut Heading, dt: f32) {
         let spinning = self.flags & SPINNING != 0;

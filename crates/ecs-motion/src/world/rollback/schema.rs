@@ -7,7 +7,7 @@ use path_core::{StateHash, StateHasher};
 
 use super::column::Kind;
 use crate::world::Table;
-use crate::{Behaviours, Heading, Position, PreviousPosition, SideOffset};
+use crate::{Behaviours, Heading, Pace, Position, PreviousPosition, Rounding, SideOffset};
 
 /// The rows that are hashed together.
 const CHUNK: usize = 256;
@@ -80,6 +80,8 @@ impl Schema {
             .with::<PreviousPosition>("wayfare::PreviousPosition")
             .with::<Heading>("wayfare::Heading")
             .with::<SideOffset>("wayfare::SideOffset")
+            .with::<Pace>("wayfare::Pace")
+            .with::<Rounding>("wayfare::Rounding")
             .with_behaviours(&Behaviours::new())
     }
 

@@ -1,10 +1,10 @@
-//! How a flyer's speed varies along a leg.
+//! How a speed varies along a leg.
 
 use std::f64::consts::PI;
 
 use path_core::internal::sin_cos;
 
-/// How a flying patrol's speed varies between its ends. A leg takes equally long with each.
+/// How the speed of a flying patrol or a shuttle varies along a leg. A leg takes equally long with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Easing {
@@ -20,7 +20,7 @@ pub enum Easing {
 impl Easing {
     /// The share of a leg's length that is covered in this share of its time.
     #[inline]
-    pub(super) fn covered(self, time: f64) -> f64 {
+    pub(crate) fn covered(self, time: f64) -> f64 {
         match self {
             Self::Linear => time,
             Self::Smooth => time * time * (3.0 - 2.0 * time),
@@ -28,8 +28,17 @@ impl Easing {
         }
     }
 
+    /// The speed at this share of the time, as a multiple of the mean.
+    pub(crate) fn slope(self, time: f64) -> f64 {
+        match self {
+            Self::Linear => 1.0,
+            Self::Smooth => 6.0 * time * (1.0 - time),
+            Self::Sine => 0.5 * PI * sin_cos(PI * time).0,
+        }
+    }
+
     /// The inverse of [`covered`](Self::covered), by bisection.
-    pub(super) fn time_to_cover(self, share: f64) -> f64 {
+    pub(crate) fn time_to_cover(self, share: f64) -> f64 {
         if self == Self::Linear {
             return share;
         }
