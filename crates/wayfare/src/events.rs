@@ -123,6 +123,8 @@ fn of_motion(event: Event, now: &Simulation) -> Result<Row> {
         }
         EventKind::Spent => ("spent", None),
         EventKind::NoWay => ("no-way", None),
+        EventKind::Stopped { index } => ("stopped", Some(index)),
+        EventKind::ParentLost => ("parent-lost", None),
         EventKind::Blocked { block } => {
             other = block.map_or(Party::Nobody, Party::Entity);
             (

@@ -1,8 +1,10 @@
 //! What a tick's events need, and the world and the registry no longer hold at its end.
 
+use std::collections::HashMap;
+
 use ecs_crowd::{Crowd, Shot};
-use ecs_motion::{Entity, World};
-use spawn::{Registry, SpawnEvent, Spawned};
+use ecs_motion::{Entity, Parent, World};
+use spawn::{Registry, SpawnEvent, SpawnEventKind, Spawned};
 
 use crate::script::Target;
 
@@ -10,6 +12,8 @@ use crate::script::Target;
 pub(crate) struct Journal {
     /// The events of all the tick's spawn passes, timed from the start of the tick.
     pub(crate) spawns: Vec<SpawnEvent>,
+    /// When so many of them were born. It is filled only for the sake of children.
+    births: (usize, HashMap<Entity, f32>),
     /// The shots that were spent and the bodies that were killed, each with its time, in order.
     pub(crate) struck: Vec<(Entity, f32)>,
     /// The entities that it despawned, and who they were.
@@ -19,6 +23,8 @@ pub(crate) struct Journal {
 impl Journal {
     pub(crate) fn clear(&mut self) {
         self.spawns.clear();
+        self.births.0 = 0;
+        self.births.1.clear();
         self.struck.clear();
         self.gone.clear();
     }
@@ -29,6 +35,26 @@ impl Journal {
             event.time += start;
             event
         }));
+    }
+
+    /// Dates the children among the spawns from `first` on, which were made as the tick ended, back
+    /// to when they were due or their parent was born. Returns them with those times.
+    pub(crate) fn date_children(&mut self, world: &World, first: usize) -> Vec<(Entity, f32)> {
+        let ((known, births), mut children) = (&mut self.births, Vec::new());
+        for index in first..self.spawns.len() {
+            let event = self.spawns[index];
+            let parent = world.get::<&Parent>(event.entity).ok();
+            let Some(parent) = parent.filter(|_| event.kind == SpawnEventKind::Spawned) else {
+                continue;
+            };
+            let earlier = self.spawns[std::mem::replace(known, index)..index].iter();
+            let earlier = earlier.filter(|event| event.kind == SpawnEventKind::Spawned);
+            births.extend(earlier.map(|event| (event.entity, event.time)));
+            let birth = births.get(&parent.entity()).copied().unwrap_or(0.0);
+            self.spawns[index].time = birth.max(event.time - event.late);
+            children.push((event.entity, self.spawns[index].time));
+        }
+        children
     }
 
     pub(crate) fn note_hits(&mut self, world: &World, crowd: &Crowd) {

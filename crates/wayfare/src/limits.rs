@@ -21,6 +21,8 @@ pub(crate) const MAX_FIELDS: usize = 1000;
 pub(crate) const MAX_FIELD_CELLS: u64 = 1 << 27;
 /// The most entities a second from a spawner without end.
 pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
+/// The most stops of all of a scene's shuttles.
+pub(crate) const MAX_STOPS: usize = 1_000_000;
 /// The most routes that one spawner draws.
 pub(crate) const MAX_TRIPS: u64 = 100_000;
 

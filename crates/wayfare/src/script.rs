@@ -3,9 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ecs_motion::{Entity, Goal, Heading, World};
+use ecs_motion::{Entity, Goal, World};
 use ecs_traffic::{Gate, Traffic};
 use spawn::{Registry, Source, SpawnEventKind, Spawned, SpawnerId};
+
+use crate::mounts::Mount;
+use crate::pushes::Pushes;
 
 /// One of a spawner's entities.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,24 +40,31 @@ pub(crate) struct Script {
     pub(crate) finish_at_goal: BTreeSet<SpawnerId>,
     /// The spawners whose movers do not finish at the end of their route.
     pub(crate) hold_at_end: BTreeSet<SpawnerId>,
+    pub(crate) pushes: Pushes,
     /// Each entity that the scene names, once it has spawned.
     targets: BTreeMap<Target, Option<Entity>>,
-    /// The spawners that wait for each emitter, each with its fixed heading if it has one.
-    emitters: BTreeMap<Target, Vec<(String, Option<Heading>)>>,
+    /// The spawners that wait for each of them.
+    waiting: BTreeMap<Target, Vec<(String, Mount)>>,
     goals: BTreeMap<SpawnerId, Target>,
-    /// The spawners whose emitter has just spawned, each with its new source.
+    /// The spawners whose wait has just ended, each with its new source.
     mounts: Vec<(String, Source)>,
-    /// The spawners that spawned along with those emitters, and may have more than a step takes.
+    /// The spawners that spawned along with what those waited for, and may have more than a step takes.
     busy: BTreeSet<SpawnerId>,
     /// Whether a target has spawned since the goals were last woken.
     has_new_target: bool,
 }
 
 impl Script {
-    pub(crate) fn emit_from(&mut self, spawner: &str, target: Target, heading: Option<Heading>) {
-        self.watch(target);
-        let waiting = self.emitters.entry(target).or_default();
-        waiting.push((spawner.to_owned(), heading));
+    /// Returns the source that a spawner starts with.
+    pub(crate) fn mount(&mut self, spawner: &str, mount: Mount) -> Source {
+        for target in BTreeSet::from_iter(mount.targets()) {
+            self.watch(target);
+            let waiting = self.waiting.entry(target).or_default();
+            waiting.push((spawner.to_owned(), mount));
+        }
+        // No entity has this id, so the waves wait until the real ones are known.
+        let waits = || Source::entity(Entity::DANGLING);
+        mount.source(&self.targets).unwrap_or_else(waits)
     }
 
     pub(crate) fn aim_at(&mut self, spawner: SpawnerId, target: Target) {
@@ -112,16 +122,13 @@ impl Script {
             return;
         };
         (*slot, self.has_new_target) = (Some(entity), true);
-        for (name, heading) in self.emitters.remove(&target).unwrap_or_default() {
-            let source = match heading {
-                Some(heading) => Source::entity(entity).with_heading(heading.vector()),
-                None => Source::entity(entity),
-            };
-            self.mounts.push((name, source));
+        for (name, mount) in self.waiting.remove(&target).unwrap_or_default() {
+            let source = mount.source(&self.targets);
+            self.mounts.extend(source.map(|source| (name, source)));
         }
     }
 
-    /// Gives spawners the emitters that were noted, if any were. Returns all the spawners that
+    /// Gives spawners the sources that they waited for, if any is there. Returns all the spawners that
     /// may have more to spawn in this tick.
     pub(crate) fn mount_emitters(
         &mut self,

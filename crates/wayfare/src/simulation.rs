@@ -99,21 +99,27 @@ impl Simulation {
         if let Some(traffic) = &mut self.traffic {
             self.script.work_gates(traffic, time);
             traffic.step(&mut self.world, dt)?;
+            self.motion.compose(&mut self.world)?;
         }
         self.spawn(dt)?;
         if let Some(crowd) = &mut self.crowd {
             crowd.after_step(&mut self.world, &mut self.motion, dt)?;
             self.journal.note_hits(&self.world, crowd);
+            (self.script.pushes).apply(&self.world, crowd, self.motion.behaviours());
         }
-        // What waited for a new emitter spawns in the same tick as that does.
+        // What waited for a new emitter, parent or target spawns in the same tick as that does.
         while let Some(due) = self.script.mount_emitters(&mut self.registry) {
             let others = Others::set_aside(&mut self.registry, &due);
-            let spawned = self.spawn(0.0);
+            let (first, spawned) = (self.journal.spawns.len(), self.spawn(0.0));
             others.put_back(&mut self.registry);
             spawned?;
+            let children = self.journal.date_children(&self.world, first);
+            if dt > 0.0 {
+                (self.motion).catch_up(&mut self.world, &self.paths, dt, children)?;
+            }
         }
         self.script.wake_goals(&mut self.world);
-        self.despawn_finished();
+        self.despawn_finished(dt);
         Ok(())
     }
 
@@ -133,27 +139,33 @@ impl Simulation {
     }
 
     /// Goes by the order of events, since the order of despawns decides later ids.
-    fn despawn_finished(&mut self) {
-        let script = &self.script;
+    fn despawn_finished(&mut self, dt: f32) {
+        let (script, world, struck) = (&self.script, &mut self.world, self.journal.struck.len());
+        let mut finish = |world: &mut World, journal: &mut Journal, entity, time: f32| {
+            self.registry.note_end(world, entity, dt - time);
+            // An entity can finish and expire in one tick, and counts once.
+            self.finished += u64::from(journal.despawn(world, entity));
+        };
         for event in self.motion.events() {
             let finishes = match event.kind {
                 EventKind::Finished | EventKind::Expired | EventKind::LeftArena => true,
-                EventKind::Arrived => is_among(&script.finish_at_goal, &self.world, event.entity),
+                EventKind::Arrived => is_among(&script.finish_at_goal, world, event.entity),
                 _ => false,
             };
-            // An entity can finish and expire in one tick, and counts once.
-            self.finished +=
-                u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
+            if finishes {
+                finish(world, &mut self.journal, event.entity, event.time);
+            }
         }
         for event in self.traffic.iter().flat_map(Traffic::events) {
-            let finishes = event.kind == TrafficEventKind::Arrived
-                && !is_among(&script.hold_at_end, &self.world, event.entity);
-            self.finished +=
-                u64::from(finishes && self.journal.despawn(&mut self.world, event.entity));
+            if event.kind == TrafficEventKind::Arrived
+                && !is_among(&script.hold_at_end, world, event.entity)
+            {
+                finish(world, &mut self.journal, event.entity, event.time);
+            }
         }
-        for index in 0..self.journal.struck.len() {
-            let (entity, _) = self.journal.struck[index];
-            self.finished += u64::from(self.journal.despawn(&mut self.world, entity));
+        for index in 0..struck {
+            let (entity, time) = self.journal.struck[index];
+            finish(world, &mut self.journal, entity, time);
         }
     }
 

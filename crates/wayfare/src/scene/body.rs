@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use ecs_crowd::{Collider, Flock, Layers, Separate, Shot, Walls};
-use spawn::Profile;
+use ecs_motion::KnockBack;
+use spawn::{Profile, SpawnerId};
 
 use super::Stage;
 use super::document::{Item, Table};
@@ -12,7 +13,7 @@ use super::navigate::NEEDS_GRID;
 
 pub(super) const KEYS: &[&str] = &["body", "hit", "separate", "flock"];
 const BODY_KEYS: &[&str] = &["radius", "layer", "walls"];
-const HIT_KEYS: &[&str] = &["layers", "limit", "kills"];
+const HIT_KEYS: &[&str] = &["layers", "limit", "kills", "push"];
 
 /// Every body's layer. Only those that are hit or that flock take one of the 32 bits.
 pub(super) fn layers(spawners: &[Table<'_>]) -> Result<BTreeMap<String, Layers>> {
@@ -39,6 +40,30 @@ pub(super) fn layers(spawners: &[Table<'_>]) -> Result<BTreeMap<String, Layers>>
     Ok(layers)
 }
 
+/// The layers whose bodies some hit knocks back.
+pub(super) fn pushed(spawners: &[Table<'_>], stage: &Stage<'_>) -> Result<Layers> {
+    let mut pushed = Layers::NONE;
+    for spawner in spawners
+        .iter()
+        .filter(|spawner| spawner.get("body").is_some())
+    {
+        let hit = spawner.read("hit", |item| item.table(HIT_KEYS))?;
+        if let Some(hit) = hit.filter(|hit| hit.get("push").is_some()) {
+            pushed = pushed | hit_layers(&hit, stage)?;
+        }
+    }
+    Ok(pushed)
+}
+
+fn hit_layers(hit: &Table<'_>, stage: &Stage<'_>) -> Result<Layers> {
+    let (names, mut layers) = (hit.need("layers")?, Layers::NONE);
+    for name in names.list()? {
+        layers = layers | stage.layers[name.text()?];
+    }
+    names.ensure(layers != Layers::NONE, "name at least one layer")?;
+    Ok(layers)
+}
+
 /// The item that names the layer of a spawner's body.
 fn layer_of<'a>(spawner: &Table<'a>) -> Result<Item<'a>> {
     let body = spawner.need("body")?.table(BODY_KEYS)?;
@@ -48,6 +73,7 @@ fn layer_of<'a>(spawner: &Table<'a>) -> Result<Item<'a>> {
 pub(super) fn add(
     mut profile: Profile,
     spawner: &Table<'_>,
+    id: SpawnerId,
     stage: &mut Stage<'_>,
 ) -> Result<Profile> {
     let needs = |item: &Item<'_>, key: &str| {
@@ -60,6 +86,9 @@ pub(super) fn add(
         let radius = item.table(BODY_KEYS)?.need("radius")?.amount()?;
         let layer = stage.layers[layer_of(spawner)?.text()?];
         profile = profile.with_component(Collider::new(radius).on(layer));
+        if layer != Layers::NONE && stage.pushed | layer == stage.pushed {
+            profile = profile.with_component(KnockBack::default());
+        }
         profile = item.table(BODY_KEYS)?.apply(
             profile,
             "walls",
@@ -73,6 +102,8 @@ pub(super) fn add(
     if let Some(item) = spawner.get("hit") {
         needs(item, "body")?;
         profile = profile.with_component(shot(item, stage)?);
+        let push = item.table(HIT_KEYS)?.read("push", Item::amount)?;
+        (stage.simulation.script.pushes.0).extend(push.map(|distance| (id, distance)));
     }
     let separate = spawner.read("separate", separate)?.flatten();
     if let Some((item, separate)) = spawner.get("separate").zip(separate) {
@@ -111,11 +142,7 @@ fn walls(item: &Item<'_>, spawner: &Table<'_>, stage: &Stage<'_>) -> Result<Wall
 
 fn shot(item: &Item<'_>, stage: &Stage<'_>) -> Result<Shot> {
     let table = item.table(HIT_KEYS)?;
-    let (names, mut layers) = (table.need("layers")?, Layers::NONE);
-    for name in names.list()? {
-        layers = layers | stage.layers[name.text()?];
-    }
-    names.ensure(layers != Layers::NONE, "name at least one layer")?;
+    let layers = hit_layers(&table, stage)?;
     let shot = match table.read("limit", |item| item.count(1))? {
         Some(limit) => Shot::limited(layers, limit),
         None => Shot::piercing(layers),

@@ -1,16 +1,16 @@
 //! `follow`: entities that walk a path.
 
 use anyhow::Result;
-use ecs_motion::{Mode, NextPath, SideOffset};
+use ecs_motion::{Laps, Mode, NextPath, SideOffset};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random};
 
 use super::document::{Item, Table};
 use super::{Stage, shapes};
 
 const KEYS: &[&str] = &[
-    "path", "speed", "mode", "distance", "spread", "offset", "next",
+    "path", "speed", "mode", "distance", "spread", "offset", "next", "laps",
 ];
-const MODES: &[(&str, Mode)] = &[
+pub(super) const MODES: &[(&str, Mode)] = &[
     ("once", Mode::Once),
     ("loop", Mode::Loop),
     ("ping-pong", Mode::PingPong),
@@ -39,6 +39,13 @@ pub(super) fn add(mut profile: Profile, item: &Item<'_>, stage: &Stage<'_>) -> R
             "only the mode \"once\" goes on to a next path",
         )?;
         profile = profile.with_component(NextPath(Some(shapes::single(next, stage)?)));
+    }
+    if let Some(laps) = table.get("laps") {
+        laps.ensure(
+            mode != Mode::Once,
+            "this needs the mode \"loop\" or \"ping-pong\"",
+        )?;
+        profile = profile.with_component(Laps::new(laps.whole(1, u32::MAX.into())? as u32));
     }
     Ok(add_offset(profile, &table)?.with_initializer(InTurn(starts)))
 }

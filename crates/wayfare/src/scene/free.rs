@@ -1,13 +1,18 @@
-//! `move`, `steer` and `goal`: entities that are on no path.
+//! `move` and `steer`: entities that are on no path.
 
 use anyhow::Result;
-use ecs_motion::{Arena, ArenaEdge, Direction, Goal, Move2D, Steering, ThrustAlongHeading, Vec2};
-use spawn::{Context, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, SpawnerId};
+use ecs_motion::{
+    Arena, ArenaEdge, Direction, Grip, Move2D, Steering, ThrustAlongHeading, TurnArc, Vec2,
+};
+use spawn::{
+    AimAhead, Context, Draft, Fan, Inherit, MoveInitializer, Outward, Profile, Random, VarySpeed,
+};
 
 use super::document::{Item, Table};
 use super::values::radians;
 use super::{Stage, target};
 use crate::limits::MAX_NUMBER;
+use crate::script::Target;
 
 const MOVE_KEYS: &[&str] = &[
     "direction",
@@ -20,7 +25,9 @@ const MOVE_KEYS: &[&str] = &[
     "inherit",
     "fan",
     "arena",
+    "grip",
 ];
+const DIRECTIONS: &[&str] = &["point", "axis", "angle", "lead"];
 const EDGES: &[(&str, ArenaEdge)] = &[
     ("wrap", ArenaEdge::Wrap),
     ("bounce", ArenaEdge::Bounce),
@@ -31,6 +38,7 @@ const EDGES: &[(&str, ArenaEdge)] = &[
 enum Aim {
     Heading,
     Outward,
+    Lead,
     Strategy(MoveInitializer),
 }
 
@@ -42,7 +50,13 @@ const AIMS: &[(&str, Aim)] = &[
     ("right", Aim::Strategy(MoveInitializer::Right)),
 ];
 
-pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
+/// It takes `vary` if the aim depends on the speed.
+pub(super) fn add_move(
+    profile: Profile,
+    item: &Item<'_>,
+    vary: &mut Option<VarySpeed>,
+    stage: &mut Stage<'_>,
+) -> Result<Profile> {
     let table = item.table(MOVE_KEYS)?;
     let inherit = table.read("inherit", Item::number)?.unwrap_or(0.0);
     let mut profile = profile
@@ -52,10 +66,21 @@ pub(super) fn add_move(profile: Profile, item: &Item<'_>) -> Result<Profile> {
     profile = match table.read("direction", aim)?.unwrap_or(Aim::Heading) {
         Aim::Heading => profile,
         Aim::Outward => profile.with_initializer(Outward),
+        Aim::Lead => (vary.take().into_iter())
+            .fold(profile, Profile::with_initializer)
+            .with_initializer(AimAhead),
         Aim::Strategy(strategy) => profile.with_initializer(strategy),
     };
-    profile = table.apply(profile, "fan", fan, Profile::with_initializer)?;
+    profile = table.apply(
+        profile,
+        "fan",
+        |item| fan(item, stage),
+        Profile::with_initializer,
+    )?;
     profile = table.apply(profile, "arena", arena, Profile::with_component)?;
+    if table.flag("grip")? {
+        profile = profile.with_component(Grip);
+    }
 
     // Last, since each launch opens the throttle and may turn the direction.
     let throttle = table.read("throttle", Item::share)?.unwrap_or(1.0);
@@ -83,30 +108,61 @@ fn mover(table: &Table<'_>) -> Result<Move2D> {
 }
 
 fn aim(item: &Item<'_>) -> Result<Aim> {
-    const KEYS: &[&str] = &["point", "axis", "angle"];
     if item.value().is_array() {
         return Err(item.error("expected { axis = [x, y] } or { point = [x, y] }"));
     }
     if !item.value().is_table() {
         return item.word(AIMS);
     }
-    Ok(Aim::Strategy(match item.table(KEYS)?.one_of(KEYS)? {
-        ("point", point) => MoveInitializer::point(point.point()?),
-        ("angle", angle) => MoveInitializer::axis(Direction::from_angle(angle.angle()?).vector()),
-        (_, axis) => {
-            let vector = axis.point()?;
-            axis.ensure(vector != Vec2::ZERO, "an axis cannot be zero")?;
-            MoveInitializer::axis(vector)
-        }
-    }))
+    Ok(Aim::Strategy(
+        match item
+            .table(&[DIRECTIONS, &["index"]].concat())?
+            .one_of(DIRECTIONS)?
+        {
+            ("lead", _) => return Ok(Aim::Lead),
+            ("point", point) => MoveInitializer::point(point.point()?),
+            ("angle", angle) => {
+                MoveInitializer::axis(Direction::from_angle(angle.angle()?).vector())
+            }
+            (_, axis) => {
+                let vector = axis.point()?;
+                axis.ensure(vector != Vec2::ZERO, "an axis cannot be zero")?;
+                MoveInitializer::axis(vector)
+            }
+        },
+    ))
 }
 
-fn fan(item: &Item<'_>) -> Result<Fan> {
+/// The entity that a spawner's `move.direction` leads, if it does.
+pub(super) fn lead(spawner: &Table<'_>, name: &str, stage: &Stage<'_>) -> Result<Option<Target>> {
+    let table = spawner.read("move", |item| item.table(MOVE_KEYS))?;
+    let direction = table.as_ref().and_then(|table| table.get("direction"));
+    let Some(item) = direction.filter(|item| item.value().is_table()) else {
+        return Ok(None);
+    };
+    let table = item.table(&[DIRECTIONS, &["index"]].concat())?;
+    let (key, item) = table.one_of(DIRECTIONS)?;
+    if key != "lead" {
+        return table.forbid(&["index"], key).map(|()| None);
+    }
+    item.ensure(
+        item.text()? != name,
+        "a spawner cannot lead its own entities",
+    )?;
+    target::named(item, &table, stage).map(Some)
+}
+
+fn fan(item: &Item<'_>, stage: &mut Stage<'_>) -> Result<Fan> {
     let table = item.table(&["angle", "twist"])?;
     let angle = table.need("angle")?;
     let fan = if angle.is_word("circle")? {
         Fan::circle()
     } else {
+        if angle.number()?.abs() == 360.0 {
+            let cause =
+                "over 360 degrees the first and last shots coincide; \"circle\" spaces them evenly";
+            stage.warnings.push(angle.error(cause).to_string());
+        }
         Fan::new(angle.angle()?)
     };
     table.apply(fan, "twist", Item::angle, Fan::with_twist)
@@ -130,55 +186,22 @@ pub(super) fn add_steering(profile: Profile, spawner: &Table<'_>) -> Result<Prof
             None => profile,
         });
     };
-    let table = item.table(&["turn_rate", "spin", "thrust"])?;
+    let table = item.table(&["turn_rate", "spin", "thrust", "arc"])?;
     let steering = match table.at_most_one(&["turn_rate", "spin"])? {
         Some(("spin", spin)) => Steering::new().with_spin(spin.angle()?),
         Some((_, rate)) if rate.is_word("instant")? => Steering::new().with_instant_turn(),
         Some((_, rate)) => Steering::new().with_turn_rate(radians(rate.within(0.0, MAX_NUMBER)?)),
         None => Steering::new(),
     };
-    let profile = profile.with_component(steering);
+    let mut profile = profile.with_component(steering);
+    if let Some(width) = table.read("arc", |item| item.within(0.0, 360.0))? {
+        let middle = spawner.read("heading", Item::angle)?.unwrap_or(0.0);
+        profile = profile.with_component(TurnArc::new(middle, radians(width)));
+    }
     let thrusts = table.read("thrust", Item::boolean)?.unwrap_or(true);
     Ok(if thrusts && spawner.get("move").is_some() {
         profile.with_component(ThrustAlongHeading)
     } else {
         profile
     })
-}
-
-pub(super) fn add_goal(
-    profile: Profile,
-    item: &Item<'_>,
-    id: SpawnerId,
-    stage: &mut Stage<'_>,
-) -> Result<Profile> {
-    type Make = fn(Vec2, f32) -> Goal;
-    const SEEK: Make = |point, _| Goal::seek(point);
-    const MODES: &[(&str, Make)] = &[
-        ("seek", SEEK),
-        ("flee", |point, _| Goal::flee(point)),
-        ("arrive", Goal::arrive),
-    ];
-    let table = item.table(&["mode", "point", "spawner", "index", "radius", "finish"])?;
-    let make = table.read("mode", |item| item.word(MODES))?.unwrap_or(SEEK);
-    let mut goal = table.apply(
-        make(Vec2::ZERO, 0.0),
-        "radius",
-        Item::amount,
-        Goal::with_radius,
-    )?;
-    if let ("point", point) = table.one_of(&["point", "spawner"])? {
-        table.forbid(&["index"], "point")?;
-        goal.set_point(point.point()?);
-    } else {
-        // The script wakes it once its target has spawned.
-        goal.set_paused(true);
-        let target = target::read(&table, stage)?;
-        stage.simulation.script.aim_at(id, target);
-    }
-    if table.flag("finish")? {
-        table.need("radius")?;
-        stage.simulation.script.finish_at_goal.insert(id);
-    }
-    Ok(profile.with_component(goal))
 }

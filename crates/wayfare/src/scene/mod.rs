@@ -5,12 +5,15 @@ mod document;
 mod drive;
 mod follow;
 mod free;
+mod goal;
 mod grid;
 mod navigate;
 mod network;
 mod patrol;
 mod place;
 mod shapes;
+mod shuttle;
+mod source;
 mod spawner;
 mod target;
 mod values;
@@ -67,8 +70,12 @@ struct Stage<'a> {
     network: Option<Network>,
     spawners: BTreeMap<String, spawn::SpawnerId>,
     layers: BTreeMap<String, Layers>,
+    /// The layers whose bodies some hit knocks back.
+    pushed: Layers,
     /// The counts of the waves read so far.
     entities: u64,
+    /// The stops of the shuttles read so far.
+    stops: usize,
 }
 
 /// The text of a scene file.
@@ -113,6 +120,8 @@ pub(crate) fn simulation(
         spawners: BTreeMap::new(),
         layers: BTreeMap::new(),
         entities: 0,
+        stops: 0,
+        pushed: Layers::NONE,
     };
     let changes;
     (stage.grid, changes) = (scene.read("grid", |item| grid::read(item, &mut stage))?).unzip();
@@ -127,6 +136,8 @@ pub(crate) fn simulation(
     }
     let spawners = spawner::declare(&scene.list("spawners")?, &mut stage)?;
     stage.layers = body::layers(&spawners)?;
+    stage.pushed = body::pushed(&spawners, &stage)?;
+    source::check_parents(&spawners)?;
     let beacons = navigate::add_fields(&scene, &mut stage)?;
     if let Some(plan) = plan {
         let radius = drive::largest_radius(&spawners)?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use ecs_motion::{Block, Easing, Patrol};
 use spawn::{Profile, StartPatrol};
 
-use super::document::Item;
+use super::document::{Item, Table};
 
 const KEYS: &[&str] = &[
     "from",
@@ -17,13 +17,13 @@ const KEYS: &[&str] = &[
     "dwell",
     "platform",
 ];
-const EASINGS: &[(&str, Easing)] = &[
+pub(super) const EASINGS: &[(&str, Easing)] = &[
     ("linear", Easing::Linear),
     ("smooth", Easing::Smooth),
     ("sine", Easing::Sine),
 ];
 
-pub(super) fn add(mut profile: Profile, item: &Item<'_>) -> Result<Profile> {
+pub(super) fn add(profile: Profile, item: &Item<'_>) -> Result<Profile> {
     let table = item.table(KEYS)?;
     let mut patrol = Patrol::new(
         table.need("from")?.point()?,
@@ -45,8 +45,13 @@ pub(super) fn add(mut profile: Profile, item: &Item<'_>) -> Result<Profile> {
         Patrol::with_easing,
     )?;
     patrol = table.apply(patrol, "dwell", Item::amount, Patrol::with_dwell)?;
+    Ok(add_platform(profile, &table)?.with_initializer(StartPatrol::new(patrol)))
+}
+
+/// `platform`, with its `size`.
+pub(super) fn add_platform(mut profile: Profile, table: &Table<'_>) -> Result<Profile> {
     if table.flag("platform")? {
         profile = profile.with_component(Block::new(table.need("size")?.size()?));
     }
-    Ok(profile.with_initializer(StartPatrol::new(patrol)))
+    Ok(profile)
 }

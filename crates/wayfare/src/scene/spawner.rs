@@ -1,14 +1,14 @@
 //! `[[spawners]]`: puts a profile together from a spawner's keys.
 
 use anyhow::Result;
-use ecs_motion::{Entity, Heading, Lifetime, Vec2};
-use spawn::{Profile, Source, SpawnerId, VarySpeed};
+use ecs_motion::{Lifetime, Pace, Rounding};
+use spawn::{Profile, SpawnerId, VarySpeed};
 
 use super::document::{Item, Table};
-use super::{Stage, body, drive, follow, free, navigate, patrol, place, target, waves};
+use super::{Stage, body, drive, follow, free, goal, navigate, patrol, shuttle, source, waves};
 use crate::limits::MAX_SPAWNERS;
 
-const BEHAVIOURS: &[&str] = &["follow", "move", "patrol", "drive"];
+const BEHAVIOURS: &[&str] = &["follow", "move", "patrol", "drive", "shuttle"];
 const PLACING: &[&str] = &["at", "emitter", "heading", "place"];
 const OTHERS: &[&str] = &[
     "name",
@@ -19,6 +19,9 @@ const OTHERS: &[&str] = &[
     "steer",
     "goal",
     "navigate",
+    "parent",
+    "pace",
+    "rounding",
 ];
 
 /// Learns every name first, so that a spawner can name one that comes later.
@@ -43,8 +46,15 @@ pub(super) fn declare<'a>(items: &[Item<'a>], stage: &mut Stage<'_>) -> Result<V
 pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
     let name = table.need("name")?.text()?;
     let id = SpawnerId::named(name);
-    let mut profile = placed(table, name, stage)?.with_waves(waves::read(table, stage)?);
+    let mut profile = source::profile(table, name, stage)?.with_waves(waves::read(table, stage)?);
     let behaviour = table.at_most_one(BEHAVIOURS)?;
+    let needs_behaviour = "this needs `follow`, `move`, `patrol`, `drive` or `shuttle`";
+    let mut vary = table.read("vary_speed", |item| {
+        let [low, high] = item.pair("two factors, [low, high]", Item::amount)?;
+        item.ensure(low <= high, "the lower factor comes first")?;
+        item.ensure(behaviour.is_some(), needs_behaviour)?;
+        Ok(VarySpeed::new(low, high))
+    })?;
     profile = match behaviour {
         Some(("follow", item)) => {
             table.forbid(PLACING, "follow")?;
@@ -54,24 +64,29 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
             table.forbid(PLACING, "drive")?;
             drive::add(profile, item, id, stage)?
         }
-        Some(("move", item)) => free::add_move(profile, item)?,
+        Some(("shuttle", item)) => {
+            table.forbid(PLACING, "shuttle")?;
+            shuttle::add(profile, item, stage)?
+        }
+        Some(("move", item)) => free::add_move(profile, item, &mut vary, stage)?,
         Some((_, item)) => patrol::add(profile, item)?,
         None => profile,
     };
     profile = free::add_steering(profile, table)?;
     if let Some(item) = table.get("goal") {
-        profile = free::add_goal(profile, item, id, stage)?;
+        profile = goal::add(profile, item, table, id, stage)?;
     }
     profile = navigate::add(profile, table, id, stage)?;
-    profile = body::add(profile, table, stage)?;
-    if let Some(item) = table.get("vary_speed") {
-        let [low, high] = item.pair("two factors, [low, high]", Item::amount)?;
-        item.ensure(low <= high, "the lower factor comes first")?;
-        item.ensure(
-            behaviour.is_some(),
-            "this needs `follow`, `move`, `patrol` or `drive`",
-        )?;
-        profile = profile.with_initializer(VarySpeed::new(low, high));
+    profile = body::add(profile, table, id, stage)?;
+    profile = vary.into_iter().fold(profile, Profile::with_initializer);
+    if let Some(item) = table.get("pace") {
+        item.ensure(behaviour.is_some(), needs_behaviour)?;
+        profile = profile.with_component(Pace::new(item.amount()?));
+    }
+    if let Some(item) = table.get("rounding") {
+        let is_on_path = matches!(behaviour, Some(("follow" | "drive" | "shuttle", _)));
+        item.ensure(is_on_path, "this needs `follow`, `drive` or `shuttle`")?;
+        profile = profile.with_component(Rounding::new(item.amount()?));
     }
     if let Some(seconds) = table.read("lifetime", Item::amount)? {
         profile = profile.with_component(Lifetime::new(seconds));
@@ -80,25 +95,4 @@ pub(super) fn add(table: &Table<'_>, stage: &mut Stage<'_>) -> Result<()> {
         .item
         .blame(stage.simulation.registry.add(name, profile))?;
     Ok(())
-}
-
-/// A profile with its source, its placer and its first heading.
-fn placed(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> Result<Profile> {
-    let heading = table.read("heading", Item::angle)?.map(Heading::from_angle);
-    let source = match table.at_most_one(&["at", "emitter"])? {
-        Some(("emitter", item)) => {
-            let target = target::read(&item.table(&["spawner", "index"])?, stage)?;
-            let is_other = target.spawner != SpawnerId::named(name);
-            item.ensure(is_other, "a spawner cannot be its own emitter")?;
-            stage.simulation.script.emit_from(name, target, heading);
-            // No entity has this id, so the waves wait until the script knows the real one.
-            Source::entity(Entity::DANGLING)
-        }
-        Some((_, item)) => Source::at(item.point()?),
-        None => Source::at(Vec2::ZERO),
-    };
-    let heading = heading.unwrap_or_default();
-    let profile = Profile::new((heading,)).with_source(source.with_heading(heading.vector()));
-    let placer = |item: &Item<'_>| place::read(item, stage);
-    table.apply(profile, "place", placer, Profile::with_placer)
 }

@@ -3,12 +3,16 @@
 use anyhow::Result;
 
 use super::Stage;
-use super::document::Table;
+use super::document::{Item, Table};
 use crate::script::Target;
 
 /// The entity that a table's `spawner` and `index` keys name.
 pub(super) fn read(table: &Table<'_>, stage: &Stage<'_>) -> Result<Target> {
-    let name = table.need("spawner")?;
+    named(table.need("spawner")?, table, stage)
+}
+
+/// The same, where another key has the spawner's name.
+pub(super) fn named(name: &Item<'_>, table: &Table<'_>, stage: &Stage<'_>) -> Result<Target> {
     Ok(Target {
         spawner: *name.find(name.text()?, "spawner", &stage.spawners)?,
         index: u64::from(table.read("index", |item| item.count(0))?.unwrap_or(0)),

@@ -8,7 +8,7 @@ use super::document::{Item, Table};
 use crate::limits::{MAX_ENTITIES, MAX_SPAWN_RATE};
 
 /// The keys of one wave, which a spawner with no `waves` has itself.
-pub(super) const KEYS: &[&str] = &["count", "start", "every", "batch", "cap"];
+pub(super) const KEYS: &[&str] = &["count", "start", "every", "batch", "cap", "backlog"];
 
 /// What one round of a spawner's waves adds up to.
 #[derive(Default)]
@@ -65,6 +65,9 @@ fn wave(table: &Table<'_>, round: &mut Round, stage: &mut Stage<'_>) -> Result<W
         round.waits = true;
         wave = wave.after_clear();
     }
+    if table.read("backlog", Item::boolean)? == Some(false) {
+        wave = wave.without_backlog();
+    }
     wave = batch
         .into_iter()
         .fold(wave.with_start(start), Wave::with_batch);
@@ -75,7 +78,8 @@ fn repeat(waves: Waves, item: &Item<'_>, round: &Round) -> Result<Waves> {
     if !round.waits {
         item.ensure(
             round.seconds > 0.0,
-            "waves that repeat need a `start`, an `every` or an `after_clear`",
+            "these waves take no time, so all repeats would fall at once; `every` counts only between \
+             the batches of one wave, so give a `start`, an `after_clear` or `count = \"endless\"`",
         )?;
         check_rate(item, round.entities.max(1.0), round.seconds)?;
     }
