@@ -5,6 +5,7 @@
 
 pub mod city;
 pub mod crowds;
+pub mod extras;
 pub mod follow;
 pub mod grids;
 pub mod patrols;

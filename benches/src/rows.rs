@@ -1,9 +1,11 @@
 //! The lines of the table.
 
 use ecs_crowd::Crowd;
-use ecs_motion::Motion;
+use ecs_motion::{Follow, Motion, Move2D, Patrol};
+use ecs_traffic::Mover;
 
 use crate::crowds::{horde, neighbours, shots};
+use crate::extras::{self, Family, paced};
 use crate::follow::Variant::{Bare, Extras, Split, Waypoints};
 use crate::follow::{CURVES, ROADS, Shape, Variant};
 use crate::grids::bodies::{self, Gait};
@@ -23,6 +25,9 @@ pub fn rows() -> Vec<Row> {
         following("roads, cold caches", ROADS, Bare).cold(),
         Row::new("roads, one in 8 paused", follow::some_paused).base(roads),
         Row::new("roads, a path removed", follow::after_removal).base(roads),
+        Row::new("roads, a pace each", |count| paced::<Follow>(roads(count))).base(roads),
+        Row::new("roads, heading and previous, rounded", extras::rounded)
+            .base(|count| follow::ours(Motion::new(), ROADS, Extras, count)),
         threads("roads, two threads", |motion, count| {
             follow::ours(motion, ROADS, Bare, count)
         }),
@@ -30,10 +35,14 @@ pub fn rows() -> Vec<Row> {
         Row::new("curves, on slices", |count| {
             follow::on_slices(CURVES, count)
         })
-        .base(|count| follow::ours(Motion::new(), CURVES, Bare, count)),
+        .base(curves),
         following("curves, waypoint events", CURVES, Waypoints),
         following("curves, archetypes of 32", CURVES, Split),
         following("curves, cold caches", CURVES, Bare).cold(),
+        Row::new("curves, a pace each", |count| {
+            paced::<Follow>(curves(count))
+        })
+        .base(curves),
         threads("curves, two threads", |motion, count| {
             follow::ours(motion, CURVES, Bare, count)
         }),
@@ -58,18 +67,36 @@ pub fn rows() -> Vec<Row> {
             Swarm::seeking,
             Twist::TargetEach,
         ),
+        Row::new("swarm, a pace each", |count| {
+            paced::<Move2D>(twisted(Swarm::seeking, Twist::None)(count))
+        })
+        .base(twisted(Swarm::seeking, Twist::None)),
+        cliff("swarm, a radius each", Swarm::seeking, Twist::Radius),
         threads("swarm, two threads", |motion, count| {
             swarm::ours(motion, &Swarm::seeking(count), Twist::None)
         }),
         Row::new("patrols", patrols::ours)
             .plain(patrols::plain)
             .careful(patrols::careful),
+        Row::new("patrols, a pace each", |count| {
+            paced::<Patrol>(patrols::ours(count))
+        })
+        .base(patrols::ours),
+        Row::new("shuttles", extras::shuttles),
+        family("children", Family::Formations),
+        family("children, a parent each", Family::ParentEach),
+        family("children, in chains", Family::Chains),
+        family("children, on paths", Family::OnPaths),
         Row::new("waves", waves::batched)
             .plain(waves::plain)
             .careful(waves::careful),
         Row::new("waves, due inside the step", waves::spread).base(waves::batched),
         Row::new("city", |count| city::ours(city::BUSY, count)),
         Row::new("city, cruising", |count| city::ours(city::CRUISING, count)),
+        Row::new("city, a pace each", |count| {
+            paced::<Mover>(city::ours(city::BUSY, count))
+        })
+        .base(|count| city::ours(city::BUSY, count)),
         Row::new("snapshot and restore", rollback::ours).plain(rollback::plain),
         Row::new("nearest point", |count| {
             queries::ours(Query::Nearest, count)
@@ -113,6 +140,16 @@ pub fn rows() -> Vec<Row> {
 
 fn roads(count: usize) -> Workload {
     follow::ours(Motion::new(), ROADS, Bare, count)
+}
+
+fn curves(count: usize) -> Workload {
+    follow::ours(Motion::new(), CURVES, Bare, count)
+}
+
+/// Against as many plain followers.
+fn family(name: &'static str, family: Family) -> Row {
+    Row::new(name, move |count| extras::children(family, count))
+        .plain(|count| follow::plain(ROADS, Bare, count))
 }
 
 fn following(name: &'static str, shape: Shape, variant: Variant) -> Row {

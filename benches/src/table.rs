@@ -2,7 +2,8 @@
 
 use ecs_crowd::{Collider, Flock, Navigate, Separate, Shot};
 use ecs_motion::{
-    Direction, Follow, Goal, Heading, Move2D, Patrol, Position, PreviousPosition, Steering,
+    Direction, Follow, Goal, Heading, KnockBack, Move2D, Pace, Parent, Patrol, Position,
+    PreviousPosition, Shuttle, Steering,
 };
 use ecs_traffic::Mover;
 use rayon::ThreadPoolBuilder;
@@ -193,7 +194,7 @@ fn print_bytes() {
     macro_rules! sizes {
         ($($component:ident)*) => { [$((stringify!($component), size_of::<$component>())),*] };
     }
-    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover Collider Shot Separate Flock Navigate);
+    let sizes = sizes!(Position PreviousPosition Heading Follow Direction Move2D Steering Goal Patrol Spawned Mover Collider Shot Separate Flock Navigate Pace Parent Shuttle KnockBack);
     let sizes = sizes.map(|(name, size)| format!("`{name}` {size}"));
     println!("\nBytes: {}.", sizes.join(", "));
     // 13,300 bodies are just enough to double the number of cells.

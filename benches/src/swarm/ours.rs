@@ -23,6 +23,8 @@ pub enum Twist {
     SomePaused,
     /// Every ship turns at once.
     InstantTurns,
+    /// Every seeker reports its arrival.
+    Radius,
     /// The goals are on so many entities, in random order.
     Targets(usize),
     /// Each goal is on an entity of its own, in random order.
@@ -63,6 +65,7 @@ pub fn ours(mut motion: Motion, swarm: &Swarm, twist: Twist) -> Workload {
                 mover.set_paused(true);
             }
             Twist::InstantTurns => steering = steering.with_instant_turn(),
+            Twist::Radius => goal = goal.with_radius(RADIUS),
             Twist::Targets(_) | Twist::TargetEach => goal.set_entity(targets[lot % targets.len()]),
             Twist::None | Twist::SomePaused => {}
         }

@@ -21,9 +21,11 @@ pub use spacing::{Body, Spacing};
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/motion.md")]
+#[doc = include_str!("../../../docs/parents.md")]
 #[doc = include_str!("../../../docs/paths.md")]
 #[doc = include_str!("../../../docs/patrols.md")]
 #[doc = include_str!("../../../docs/rollback.md")]
+#[doc = include_str!("../../../docs/shuttles.md")]
 #[doc = include_str!("../../../docs/spawning.md")]
 #[doc = include_str!("../../../docs/traffic.md")]
 struct Manual;
