@@ -37,7 +37,8 @@ impl Rounding {
     pub(crate) fn heading(self, path: Path<'_>, along: f64, reversed: bool) -> Option<Heading> {
         let mut half = 0.5 * f64::from(self.0);
         if path.is_closed() {
-            half = half.min(0.25 * path.track().length);
+            // The axles must not meet on the far side.
+            half = half.min(0.45 * path.track().length);
         }
         let half = if reversed { -half } else { half };
         heading_between(

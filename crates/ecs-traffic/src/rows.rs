@@ -165,7 +165,6 @@ pub(crate) fn write_poses(
             (archetype.get::<&mut Heading>()).filter(|_| !archetype.has::<Steering>());
         let mut previous = archetype.get::<&mut PreviousPosition>();
         let sides = archetype.get::<&SideOffset>();
-        let roundings = archetype.get::<&Rounding>();
         for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
             if mover.network != network.tag() {
                 continue;
@@ -184,10 +183,7 @@ pub(crate) fn write_poses(
                 let progress = state.progress[mover.slot as usize];
                 (mover.left, mover.pace, mover.phase) = (progress.left, progress.pace, seat.phase);
                 let side = sides.as_ref().map(|sides| sides[row]);
-                let round = |roundings: &[Rounding]| {
-                    rounded(network, state.trips.of(mover.slot), mover, roundings[row])
-                };
-                let (point, heading) = mover.pose(side, roundings.as_deref().and_then(round));
+                let (point, heading) = mover.pose(side, None);
                 position.0 = point;
                 if let Some(headings) = &mut headings {
                     headings[row] = heading;
@@ -195,6 +191,26 @@ pub(crate) fn write_poses(
             }
             if let Some(previous) = &mut previous {
                 previous[row].0 = before;
+            }
+        }
+        let roundings = archetype.get::<&Rounding>();
+        for (row, &rounding) in roundings
+            .iter()
+            .flat_map(|column| column.iter())
+            .enumerate()
+        {
+            let mover = &movers[row];
+            // One that has just left has its trip until this step ends.
+            if mover.network == network.tag()
+                && seat_of(&state.seats, mover, rows.entity(row)).is_some()
+                && let Some(heading) = rounded(network, state.trips.of(mover.slot), mover, rounding)
+            {
+                positions[row].0 = mover
+                    .pose(sides.as_ref().map(|sides| sides[row]), Some(heading))
+                    .0;
+                headings
+                    .iter_mut()
+                    .for_each(|headings| headings[row] = heading);
             }
         }
     }

@@ -114,21 +114,36 @@ impl<'a> Path<'a> {
         self.segment(self.segment_at(along)).direction()
     }
 
-    /// No part of the API. The point and the unit direction at a distance from 0 to the length.
-    /// On a waypoint, the direction is that of the segment before it if `from_below`.
+    /// No part of the API. The point at a distance from 0 to the length, and its segment. On a
+    /// waypoint that is the segment before it if `from_below`. The search starts with a `guess`.
     #[doc(hidden)]
-    pub fn exact_pose(self, along: f64, from_below: bool) -> (DVec2, Vec2) {
-        let segment = self.segment(if from_below && along > 0.0 {
-            self.distances()[1..].partition_point(|&end| end < along)
-        } else {
-            self.segment_at(along)
-        });
+    #[inline]
+    pub fn exact_place(self, along: f64, from_below: bool, guess: usize) -> (Vec2, usize) {
+        let holds = |ends: &[f64]| {
+            let on_end = along == ends[usize::from(from_below)];
+            (ends[0] < along) & (along < ends[1]) | on_end & (ends[0] < ends[1])
+        };
+        let index = match self.distances().get(guess..guess + 2) {
+            Some(ends) if holds(ends) => guess,
+            _ if from_below && along > 0.0 => {
+                self.distances()[1..].partition_point(|&end| end < along)
+            }
+            _ => self.segment_at(along),
+        };
+        let segment = self.segment(index);
         let point = if along < segment.to {
             segment.at(along)
         } else {
             segment.start + segment.delta
         };
-        (point, segment.direction())
+        (point.as_vec2(), index)
+    }
+
+    /// No part of the API. A segment's unit direction, or +x if it has no length.
+    #[doc(hidden)]
+    #[inline]
+    pub fn segment_direction(self, index: usize) -> Vec2 {
+        self.segment(index).direction()
     }
 
     /// No part of the API. The point at a distance, which wraps or is clamped.
@@ -234,6 +249,7 @@ pub(crate) struct Segment {
 
 impl Segment {
     /// Its unit direction, or +x if it has no length.
+    #[inline]
     fn direction(self) -> Vec2 {
         if self.delta == DVec2::ZERO {
             return Vec2::X;
@@ -242,6 +258,7 @@ impl Segment {
     }
 
     /// The point at a distance along the path.
+    #[inline]
     pub(crate) fn at(self, along: f64) -> DVec2 {
         if self.to == self.from {
             return self.start;

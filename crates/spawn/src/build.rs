@@ -151,7 +151,7 @@ impl Order<'_> {
         draft.insert(Position(position));
         if let Some(parent) = self
             .source
-            .and_then(|source| source.parent)
+            .and_then(|source| source.parent.as_ref())
             .filter(|_| position.is_finite())
         {
             draft.insert(parent.with_place(position));

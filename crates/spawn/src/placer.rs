@@ -35,6 +35,23 @@ type Accepts = dyn Fn(Vec2, &World) -> bool + Send + Sync;
 /// The game's word on each place, and how many to try.
 struct Test(AssertUnwindSafe<Arc<Accepts>>, u32);
 
+impl Test {
+    #[inline(never)]
+    fn first_accepted(
+        &self,
+        world: &World,
+        mut pick: impl FnMut(u32) -> Result<(Vec2, Vec2), InitError>,
+    ) -> Result<(Vec2, Vec2), InitError> {
+        for nth in 0..self.1 {
+            let found = pick(nth)?;
+            if (self.0)(found.0, world) {
+                return Ok(found);
+            }
+        }
+        Err(InitError::NoPlace { tries: self.1 })
+    }
+}
+
 impl Clone for Test {
     fn clone(&self) -> Self {
         Self(AssertUnwindSafe(Arc::clone(&self.0)), self.1)
@@ -187,21 +204,15 @@ impl Placer {
         (world, paths): (&World, &PathSet),
         emitter: Option<Emitter>,
     ) -> Result<(Vec2, Vec2), InitError> {
-        let tries = self.test.as_ref().map_or(1, |test| test.1);
-        for nth in 0..tries {
-            let found = self.pick(cursor, self.scattered || nth > 0, random, paths, emitter)?;
-            if self
-                .test
-                .as_ref()
-                .is_none_or(|test| (test.0)(found.0, world))
-            {
-                return Ok(found);
-            }
+        match &self.test {
+            None => self.pick(cursor, self.scattered, random, paths, emitter),
+            Some(test) => test.first_accepted(world, move |nth| {
+                self.pick(cursor, self.scattered || nth > 0, random, paths, emitter)
+            }),
         }
-        Err(InitError::NoPlace { tries })
     }
 
-    #[inline]
+    #[inline(always)]
     fn pick(
         &self,
         cursor: Cursor,

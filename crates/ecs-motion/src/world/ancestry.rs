@@ -14,29 +14,37 @@ pub(super) type Node<'a> = (
     &'a Position,
     Option<&'a Heading>,
     Option<&'a Direction>,
-    Option<(&'a Parent, Option<&'a Steering>, Option<&'a TurnArc>)>,
+    Option<Link<'a>>,
 );
+type Link<'a> = (&'a Parent, Option<&'a Steering>, Option<&'a TurnArc>);
+type View<'a> = PreparedView<'a, Node<'static>>;
 
-/// What was found of a parent.
+/// What was found of a parent. It is no enum, since copies of those stall the processor.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Found {
-    At(Frame),
-    /// It or an ancestor has jumped in this step. See [`Ancestry::jump`].
-    Jumped(Frame, u32),
-    /// Its position is not finite, which must not spread.
-    Nowhere,
-    Gone,
-    /// It is its own ancestor, or descends from one that is.
-    InCycle,
+pub(super) struct Found {
+    /// Its own, unless the note says that it has none.
+    pub(super) frame: Frame,
+    /// One of the constants, or below them the index of a jump that it or an ancestor has made.
+    pub(super) note: u32,
 }
 
 impl Found {
+    pub(super) const PLAIN: u32 = u32::MAX - 3;
+    /// Its position is not finite, which must not spread.
+    const NOWHERE: u32 = u32::MAX - 2;
+    pub(super) const GONE: u32 = u32::MAX - 1;
+    /// It is its own ancestor, or descends from one that is.
+    pub(super) const IN_CYCLE: u32 = u32::MAX;
+
+    #[inline(always)]
+    pub(super) const fn without_frame(note: u32) -> Self {
+        let frame = Frame::WORLD;
+        Self { frame, note }
+    }
+
     #[inline(always)]
     pub(super) fn frame(self) -> Option<Frame> {
-        match self {
-            Self::At(frame) | Self::Jumped(frame, _) => Some(frame),
-            _ => None,
-        }
+        (self.note <= Self::PLAIN).then_some(self.frame)
     }
 }
 
@@ -49,6 +57,8 @@ pub(super) struct Ancestry {
     climbed: Vec<Entity>,
     /// The step's jumps, by entity and then in order of happening.
     jumps: Vec<(Jump, usize)>,
+    /// Whether an id that leaves this remainder has jumped, which spares most searches.
+    jumpers: Vec<bool>,
     /// Those that carry children, each with where its entity ends the step.
     carrying: Vec<(Jump, Vec2)>,
     /// The least entity that is its own ancestor.
@@ -64,81 +74,138 @@ impl Ancestry {
         self.jumps.extend(jumps.zip(0..));
         self.jumps
             .sort_unstable_by_key(|&(jump, place)| (jump.entity, place));
-    }
-
-    #[inline(always)]
-    pub(super) fn find(&mut self, view: &PreparedView<'_, Node<'static>>, entity: Entity) -> Found {
-        match view.get(entity) {
-            None => Found::Gone,
-            Some((&position, heading, direction, None)) => {
-                self.found(entity, Frame::new(position, heading, direction), None)
-            }
-            Some(_) => self.climb(view, entity),
+        let size = (64 * self.jumps.len()).next_power_of_two();
+        self.jumpers.clear();
+        self.jumpers.resize(size, false);
+        for (jump, _) in &self.jumps {
+            self.jumpers[jump.entity.id() as usize & (size - 1)] = true;
         }
     }
 
-    /// For an entity that is a child itself.
+    #[inline(always)]
+    pub(super) fn find(&mut self, view: &View<'_>, entity: Entity) -> Found {
+        let Some(node) = view.get(entity) else {
+            return Found::without_frame(Found::GONE);
+        };
+        let Some((parent, ..)) = node.3 else {
+            return self.eldest(entity, node);
+        };
+        if let Some(found) = self.recall(entity) {
+            return found;
+        }
+        // Families are mostly spawned from the top down, so the next one up is at hand.
+        let above = match view.get(parent.entity()) {
+            Some(eldest @ (.., None)) => Some(self.eldest(parent.entity(), eldest)),
+            Some(_) => self.recall(parent.entity()),
+            None => None,
+        };
+        match above {
+            Some(above) => self.descend(entity, node, above),
+            None => self.climb(view, entity),
+        }
+    }
+
+    /// For a living entity that is a child itself.
+    #[inline(always)]
+    fn recall(&self, entity: Entity) -> Option<Found> {
+        let &(round, found) = self.known.get(entity.id() as usize)?;
+        (round == self.round).then_some(found)
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, entity: Entity, found: Found) {
+        let id = entity.id() as usize;
+        if self.known.len() <= id {
+            self.known.resize(id + 1, (0, found));
+        }
+        self.known[id] = (self.round, found);
+    }
+
+    /// Goes up to the first ancestor that is known or is no child, and down again.
     #[inline(never)]
-    fn climb(&mut self, view: &PreparedView<'_, Node<'static>>, mut entity: Entity) -> Found {
+    fn climb(&mut self, view: &View<'_>, mut entity: Entity) -> Found {
         let mut found = loop {
-            let Some((.., Some((parent, ..)))) = view.get(entity) else {
-                break self.find(view, entity);
+            let (parent, ..) = match view.get(entity) {
+                Some((.., Some(link))) => link,
+                Some(node) => break self.eldest(entity, node),
+                None => break Found::without_frame(Found::GONE),
             };
-            let id = entity.id() as usize;
-            if self.known.len() <= id {
-                self.known.resize(id + 1, (0, Found::Gone));
-            }
-            if self.known[id].0 == self.round {
+            if let Some(found) = self.recall(entity) {
                 let cycle = self.climbed.iter().skip_while(|&&passed| passed != entity);
                 self.cycle = cycle.copied().chain(self.cycle).min();
-                break self.known[id].1;
+                break found;
             }
-            self.known[id] = (self.round, Found::InCycle);
+            self.remember(entity, Found::without_frame(Found::IN_CYCLE));
             self.climbed.push(entity);
             entity = parent.entity();
         };
         while let Some(child) = self.climbed.pop() {
-            if !matches!(found, Found::InCycle)
-                && let Some((position, heading, _, Some((parent, steering, arc)))) = view.get(child)
-            {
-                let steered = steering
-                    .zip(heading)
-                    .map(|(steering, &heading)| (steering, heading, arc));
-                let pose = parent.pose(parent.frame_in(found.frame(), position.0), steered);
-                found = self.found(child, pose, Some(found));
-            }
-            self.known[child.id() as usize].1 = found;
+            found = view
+                .get(child)
+                .map_or(found, |node| self.descend(child, node, found));
         }
         found
     }
 
     #[inline(always)]
-    fn found(&mut self, entity: Entity, frame: Frame, above: Option<Found>) -> Found {
+    fn eldest(&mut self, entity: Entity, (&position, heading, direction, _): Node<'_>) -> Found {
+        self.found(
+            entity,
+            Frame::new(position, heading, direction),
+            Found::PLAIN,
+        )
+    }
+
+    /// From what was found of a child's parent to what holds for the child.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        entity: Entity,
+        (position, heading, _, link): Node<'_>,
+        above: Found,
+    ) -> Found {
+        let Some((parent, steering, arc)) = link.filter(|_| above.note != Found::IN_CYCLE) else {
+            return above;
+        };
+        let steered = (steering.zip(heading)).map(|(steering, &heading)| (steering, heading, arc));
+        let pose = parent.pose(parent.frame_in(above.frame(), position.0), steered);
+        let found = self.found(entity, pose, above.note.min(Found::PLAIN));
+        self.remember(entity, found);
+        found
+    }
+
+    #[inline(always)]
+    fn found(&mut self, entity: Entity, frame: Frame, mut note: u32) -> Found {
         if !frame.origin.is_finite() {
-            return Found::Nowhere;
+            note = Found::NOWHERE;
+        } else if self.jumpers[entity.id() as usize & (self.jumpers.len() - 1)] {
+            note = self.carry_jump(entity, frame.origin).unwrap_or(note);
         }
+        Found { frame, note }
+    }
+
+    /// Returns the index of an entity's last jump, if it has made any.
+    #[cold]
+    fn carry_jump(&mut self, entity: Entity, end: Vec2) -> Option<u32> {
         let after = self
             .jumps
             .partition_point(|(jump, _)| jump.entity <= entity);
-        match (self.jumps[..after].last(), above) {
-            (Some(&(jump, _)), _) if jump.entity == entity => {
-                self.carrying.push((jump, frame.origin));
-                Found::Jumped(frame, self.carrying.len() as u32 - 1)
-            }
-            (_, Some(Found::Jumped(_, index))) => Found::Jumped(frame, index),
-            _ => Found::At(frame),
-        }
+        let &(jump, _) = self.jumps[..after]
+            .last()
+            .filter(|last| last.0.entity == entity)?;
+        self.carrying.push((jump, end));
+        Some(self.carrying.len() as u32 - 1)
     }
 
-    /// An ancestor's jump, as one of a child that ends the step at `position`.
-    pub(super) fn jump(&self, index: u32, entity: Entity, position: Vec2) -> Jump {
-        let (Jump { time, from, to, .. }, end) = self.carrying[index as usize];
+    /// The ancestor's jump that a note names, as one of a child that ends the step at `position`.
+    pub(super) fn jump(&self, note: u32, entity: Entity, position: Vec2) -> Option<Jump> {
+        let &(Jump { time, from, to, .. }, end) = self.carrying.get(note as usize)?;
         let (from, to) = (from.map(|from| from - end + position), to - end + position);
-        Jump {
+        Some(Jump {
             entity,
             time,
             from,
             to,
-        }
+        })
     }
 }

@@ -28,6 +28,8 @@ pub struct Rows<'a> {
     source: Either<Table<'a>, EntityRef<'a>>,
     sieve: u64,
     moved: bool,
+    /// Whether they have nothing optional that a follower's step would take.
+    pub(crate) bare: bool,
     /// The archetype's place in its world, by which a kernel finds what it noted for these rows.
     pub(crate) index: usize,
 }
@@ -39,6 +41,7 @@ impl<'a> Rows<'a> {
             source: Either::All(table),
             sieve: fit.sieve,
             moved: fit.moved,
+            bare: fit.bare,
             index,
         }
     }
@@ -49,6 +52,7 @@ impl<'a> Rows<'a> {
             source: Either::One(entity),
             sieve: fit.sieve,
             moved: fit.moved,
+            bare: fit.bare,
             index: 0,
         }
     }

@@ -7,7 +7,6 @@ use path_core::{Path, PathId, PathSet, impl_state_hash};
 use super::state::{FINISHED, JUMPED, LOST, MODE, PAUSED, REVERSED, SCALAR, State, WAYPOINTS};
 use crate::batch::made_of_numbers;
 use crate::check::{finite, finite_point, not_negative};
-use crate::{Heading, Rounding};
 
 /// What a follower does at the end of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -261,18 +260,6 @@ impl Follow {
         if let Some(laps) = laps {
             laps.0 = laps.0.saturating_add(lost);
         }
-    }
-
-    /// Its heading with a rounding, where that may differ from its piece's.
-    #[inline]
-    pub(super) fn rounded(&self, paths: &PathSet, rounding: Rounding) -> Option<Heading> {
-        let length = *paths.pieces().lengths().get(self.0.piece as usize)?;
-        let half = 0.5 * rounding.distance();
-        if -self.0.ahead >= half && length + self.0.ahead >= half {
-            return None;
-        }
-        let track = self.0.track(paths)?;
-        rounding.heading(track.path, self.0.distance(track), self.is_reversed())
     }
 
     /// Turns around where it stands. A finished follower walks back.

@@ -3,6 +3,7 @@
 mod component;
 mod hop;
 mod kernel;
+mod round;
 mod slices;
 mod state;
 mod stretches;
@@ -52,6 +53,11 @@ impl Behaviour for Follow {
 
     #[inline]
     fn step(follows: &mut [Self], rows: Rows<'_>, step: &mut Step<'_>, scratch: &mut Scratch) {
+        if rows.bare {
+            let positions = &mut rows.write();
+            return Followers::new(follows, positions)
+                .step(step.paths, step.dt, step.batch, scratch);
+        }
         let (mut previous, mut headings) = (rows.try_write(), rows.travel_headings());
         let (offsets, mut next) = (rows.try_read(), rows.try_write());
         let (mut laps, paces, roundings) = (rows.try_write(), rows.try_read(), rows.try_read());

@@ -8,7 +8,7 @@ use super::hop::{Common, hop};
 use super::kernel::{self, Gathered, RUN};
 use super::state::{JUMPED, LOST, unseen_removals};
 use super::walk::{Leap, Onward};
-use crate::batch::{Batch, Cuts, Picks, Run, Workers, cell, columns};
+use crate::batch::{Batch, Cuts, Picks, Run, Workers, bits_of, cell, columns};
 use crate::{
     Follow, Heading, Laps, NextPath, Pace, Pose, Position, PreviousPosition, Rounding, SideOffset,
 };
@@ -167,11 +167,18 @@ impl<'a> Followers<'a> {
     /// Writes the poses of those that are near a corner again, which the kernels leave sharp.
     #[inline(never)]
     fn round(&mut self, roundings: &[Rounding], paths: &PathSet) {
-        for (row, &rounding) in roundings.iter().enumerate() {
-            let mut follow = self.follows[row];
-            if let Some(heading) = follow.rounded(paths, rounding) {
-                let pose = follow.0.pose(paths.pieces());
-                self.write(row, Pose { heading, ..pose });
+        for (group, roundings) in roundings.chunks(64).enumerate() {
+            // Noting them first costs no branch.
+            let follows = self.follows[64 * group..].iter().zip(roundings).enumerate();
+            let near = follows.fold(0, |near, (bit, (follow, &rounding))| {
+                near | u64::from(follow.is_near_a_corner(paths, rounding)) << bit
+            });
+            for bit in bits_of(near) {
+                let mut follow = self.follows[64 * group + bit];
+                if let Some(heading) = follow.rounded(paths, roundings[bit]) {
+                    let pose = follow.0.pose(paths.pieces());
+                    self.write(64 * group + bit, Pose { heading, ..pose });
+                }
             }
         }
     }

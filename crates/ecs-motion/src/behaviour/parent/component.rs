@@ -193,6 +193,16 @@ impl Parent {
         }
     }
 
+    /// Puts a child with no steering into its parent's frame
+    /// and returns its own, unless there is something to report.
+    #[inline(always)]
+    pub(crate) fn carry_on(&mut self, parent: Frame) -> Option<Frame> {
+        (self.flags & !TURNS == 0).then(|| {
+            self.frame = self.frame_in(Some(parent), Vec2::ZERO);
+            self.pose(self.frame, None)
+        })
+    }
+
     /// Notes that it has been put into a frame.
     #[inline(always)]
     pub(crate) fn enter(&mut self, frame: Frame, is_lost: bool) -> Carried {

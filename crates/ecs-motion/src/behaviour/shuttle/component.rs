@@ -41,6 +41,8 @@ pub struct Shuttle {
     /// What a spawner has scaled its speed by.
     pub(super) rate: f32,
     pub(super) displacement: Vec2,
+    /// Where it was last placed, to start the next search from.
+    pub(super) segment: u32,
     phase: Phase,
     paused: bool,
     pub(super) lost: bool,
@@ -57,7 +59,8 @@ enum Phase {
 }
 
 impl_state_hash!(Shuttle {
-    plan => plan.hash, index, leg, clock, rate, displacement, phase => *phase as u8, paused, lost, fresh,
+    plan => plan.hash, index, leg, clock, rate, displacement, segment => (),
+    phase => *phase as u8, paused, lost, fresh,
 });
 
 impl Shuttle {
@@ -78,6 +81,7 @@ impl Shuttle {
             plan: Arc::new(plan),
             rate: 1.0,
             displacement: Vec2::ZERO,
+            segment: 0,
             phase,
             paused: false,
             lost: false,
@@ -182,7 +186,7 @@ impl Shuttle {
         }
         let mean = (to - from).abs() / (arrives - leaves) * f64::from(self.rate);
         let speed = (mean * easing.slope(self.share())).min(f64::from(f32::MAX));
-        Some(self.pose(path, None).1.0 * speed as f32)
+        Some(self.heading(path, self.point(path).1, None).0 * speed as f32)
     }
 
     /// Runs its clock for so many seconds. Each event comes with the seconds that are left after it.
@@ -234,6 +238,7 @@ impl Shuttle {
     }
 
     /// The share of its leg's time that has passed.
+    #[inline]
     fn share(&self) -> f64 {
         let Leg {
             leaves, arrives, ..
@@ -246,6 +251,7 @@ impl Shuttle {
     }
 
     /// Its distance along the path.
+    #[inline]
     fn along(&self, path: Path<'_>) -> f64 {
         let (
             Leg {
@@ -261,24 +267,36 @@ impl Shuttle {
         (if wraps { along + length } else { along }).clamp(0.0, length)
     }
 
-    /// Its point on the path, and the way that it travels or arrived.
-    pub(super) fn pose(&self, path: Path<'_>, rounding: Option<Rounding>) -> (Vec2, Heading) {
-        let (along, backward) = (self.along(path), self.leg.to < self.leg.from);
-        let rests = self.phase != Phase::Moving;
+    /// Its point on the path, and the segment that it is on or arrived by.
+    #[inline]
+    pub(super) fn point(&self, path: Path<'_>) -> (Vec2, usize) {
+        let (along, rests) = (self.along(path), self.phase != Phase::Moving);
         // The start of a closed path is reached along its last segment.
-        let came_round = rests && along == 0.0 && self.leg.from < 0.0;
-        let looked_up = if came_round {
+        let came_round = self.leg.from < 0.0 && rests && along == 0.0;
+        let along = if came_round {
             path.track().length
         } else {
             along
         };
-        let (point, forward) = path.exact_pose(looked_up, backward != rests);
-        let sharp = Heading(if backward {
-            Vec2::ZERO - forward
-        } else {
-            forward
-        });
-        let rounded = rounding.and_then(|rounding| rounding.heading(path, along, backward));
-        (point.as_vec2(), rounded.unwrap_or(sharp))
+        path.exact_place(
+            along,
+            (self.leg.to < self.leg.from) != rests,
+            self.segment as usize,
+        )
+    }
+
+    /// The way that it travels or arrived, on that segment.
+    #[inline]
+    pub(super) fn heading(
+        &self,
+        path: Path<'_>,
+        segment: usize,
+        rounding: Option<Rounding>,
+    ) -> Heading {
+        let (forward, backward) = (path.segment_direction(segment), self.leg.to < self.leg.from);
+        let sharp = Heading(forward * if backward { -1.0 } else { 1.0 } + 0.0);
+        let rounded =
+            rounding.and_then(|rounding| rounding.heading(path, self.along(path), backward));
+        rounded.unwrap_or(sharp)
     }
 }

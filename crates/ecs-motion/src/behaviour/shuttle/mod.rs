@@ -52,7 +52,8 @@ impl Behaviour for Shuttle {
 
     fn place(&self, placement: &mut Placement<'_>) -> Result<(), MotionError> {
         let path = (placement.paths.get(self.path())).ok_or(MotionError::PathRemoved)?;
-        let (point, heading) = self.pose(path, placement.rounding);
+        let (point, segment) = self.point(path);
+        let heading = self.heading(path, segment, placement.rounding);
         placement.position = shifted(point, heading, placement.offset);
         placement.heading = Some(heading);
         Ok(())

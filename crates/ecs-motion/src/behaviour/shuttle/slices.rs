@@ -109,8 +109,13 @@ impl<'a> Shuttles<'a> {
 
     #[inline]
     fn write(&mut self, row: usize, path: Path<'_>) {
-        let (point, heading) =
-            self.shuttles[row].pose(path, self.roundings.map(|column| column[row]));
+        let shuttle = &mut self.shuttles[row];
+        let (point, segment) = shuttle.point(path);
+        (self.positions[row].0, shuttle.segment) = (point, segment as u32);
+        if self.headings.is_none() && self.offsets.is_none() {
+            return;
+        }
+        let heading = shuttle.heading(path, segment, self.roundings.map(|column| column[row]));
         self.positions[row].0 = shifted(point, heading, self.offsets.map(|column| column[row]));
         if let Some(own) = cell(&mut self.headings, row) {
             *own = heading;
