@@ -40,7 +40,7 @@ pub(crate) struct Entry {
     pub(crate) boxes: Range<usize>,
     pub(crate) pieces: Range<usize>,
     /// The hash of the vertices, so that hashing a set does not read them again.
-    digest: u64,
+    pub(crate) digest: u64,
 }
 
 /// The structure-of-arrays buffers that all paths of a set share.

@@ -1,17 +1,18 @@
-//! From roads to a graph.
+//! Roads, and changes to them, that are to become a graph.
 
-use glam::Vec2;
+use std::sync::Arc;
 
-use super::join::group_near;
-use super::{EdgeId, EdgeRecord, NodeId, NodeRecord, PathGraph};
+use super::assemble::assemble;
+use super::{EdgeId, NodeId, PathGraph};
 use crate::{PathId, PathSet};
 
 /// A path that is to become an edge, or two. A bare [`PathId`] converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Road {
-    path: PathId,
-    speed_limit: Option<f32>,
-    nodes: Option<[NodeId; 2]>,
+    pub(super) path: PathId,
+    pub(super) speed_limit: Option<f32>,
+    pub(super) priority: i32,
+    pub(super) nodes: Option<[NodeId; 2]>,
 }
 
 impl Road {
@@ -20,6 +21,7 @@ impl Road {
         Self {
             path,
             speed_limit: None,
+            priority: 0,
             nodes: None,
         }
     }
@@ -31,7 +33,15 @@ impl Road {
         self
     }
 
-    /// States the nodes at the path's start and end, which come from [`GraphBuilder::add_node`].
+    /// Sets its priority, which is 0 by default. At its end, traffic from a lower one gives way.
+    #[must_use]
+    pub fn with_priority(mut self, priority: i32) -> Self {
+        self.priority = priority;
+        self
+    }
+
+    /// States the nodes at the path's start and end: from [`GraphBuilder::add_node`], or of the
+    /// graph that is being edited.
     /// The road then joins only the roads that state the same nodes, wherever its ends lie.
     #[must_use]
     pub fn with_nodes(mut self, start: NodeId, end: NodeId) -> Self {
@@ -82,6 +92,13 @@ pub enum GraphError {
         /// The node that it states.
         node: NodeId,
     },
+    /// A change names an edge that the graph has not, or no longer has.
+    #[error("{edge:?} is not in the graph")]
+    #[non_exhaustive]
+    UnknownEdge {
+        /// The edge given.
+        edge: EdgeId,
+    },
     /// No road states a node that was added.
     #[error("no road meets {node:?}")]
     #[non_exhaustive]
@@ -100,24 +117,53 @@ pub enum GraphError {
 
 /// One direction of a road.
 #[derive(Clone, Copy, Debug)]
-struct Draft {
-    road: Road,
-    reversed: bool,
-    opposite: Option<EdgeId>,
+pub(super) struct Draft {
+    pub(super) road: Road,
+    pub(super) reversed: bool,
+    pub(super) opposite: Option<EdgeId>,
+}
+
+/// What is to become of an edge.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Change {
+    SpeedLimit(Option<f32>),
+    Priority(i32),
+    Removal,
 }
 
 /// Collects roads, and builds a [`PathGraph`] in which the ids that it gave out are valid.
+///
+/// One from [`PathGraph::edit`] starts with that graph's edges. A new road's end then joins any node
+/// that one of those met within the tolerance.
 #[derive(Clone, Debug, Default)]
 pub struct GraphBuilder {
-    drafts: Vec<Draft>,
-    stated_nodes: u32,
-    tolerance: f32,
+    pub(super) base: Option<PathGraph>,
+    pub(super) drafts: Vec<Draft>,
+    pub(super) changes: Vec<(EdgeId, Change)>,
+    /// How many ids of nodes have been given out, the base's too.
+    pub(super) stated_nodes: u32,
+    pub(super) tolerance: f32,
 }
 
 impl GraphBuilder {
     /// A builder without roads, which joins only ends that coincide exactly.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    pub(super) fn on(base: PathGraph) -> Self {
+        Self {
+            stated_nodes: base.tables.nodes.len() as u32,
+            tolerance: base.tables.tolerance,
+            base: Some(base),
+            ..Self::default()
+        }
+    }
+
+    /// No part of the API. The graph that it edits.
+    #[doc(hidden)]
+    pub fn base(&self) -> Option<&PathGraph> {
+        self.base.as_ref()
     }
 
     /// Joins ends that lie at most this distance apart, directly or by way of other ends.
@@ -145,122 +191,47 @@ impl GraphBuilder {
     /// so that nobody turns round there and the two directions do not wait for each other.
     pub fn add_two_way(&mut self, road: impl Into<Road>) -> [EdgeId; 2] {
         let road: Road = road.into();
-        let back = EdgeId(self.drafts.len() as u32 + 1);
+        let back = EdgeId(self.next_id().0 + 1);
         let forth = self.push(road, false, Some(back));
         [forth, self.push(road, true, Some(forth))]
     }
 
+    /// Removes an edge. The other direction of a two-way road stays, as a one-way road.
+    pub fn remove(&mut self, edge: EdgeId) {
+        self.changes.push((edge, Change::Removal));
+    }
+
+    /// Gives an edge another speed limit, or none.
+    pub fn set_speed_limit(&mut self, edge: EdgeId, limit: Option<f32>) {
+        self.changes.push((edge, Change::SpeedLimit(limit)));
+    }
+
+    /// Gives an edge another [priority](Road::with_priority).
+    pub fn set_priority(&mut self, edge: EdgeId, priority: i32) {
+        self.changes.push((edge, Change::Priority(priority)));
+    }
+
+    fn next_id(&self) -> EdgeId {
+        let before = self.base.as_ref().map_or(0, |base| base.tables.edges.len());
+        EdgeId((before + self.drafts.len()) as u32)
+    }
+
     fn push(&mut self, road: Road, reversed: bool, opposite: Option<EdgeId>) -> EdgeId {
+        let id = self.next_id();
         self.drafts.push(Draft {
             road,
             reversed,
             opposite,
         });
-        EdgeId(self.drafts.len() as u32 - 1)
+        id
     }
 
-    /// Joins the roads, whose paths are in `paths`.
+    /// Joins the roads. The paths of those that it has added are in `paths`.
     ///
     /// # Errors
-    /// For the first road, node or setting that is at fault.
+    /// For the first road, node, change or setting that is at fault.
     pub fn build(&self, paths: &PathSet) -> Result<PathGraph, GraphError> {
-        let tolerance = self.tolerance;
-        if !(tolerance.is_finite() && tolerance >= 0.0) {
-            return Err(GraphError::BadTolerance { tolerance });
-        }
-        let mut edges: Vec<EdgeRecord> = (0..self.drafts.len() as u32)
-            .map(|index| self.record(EdgeId(index), paths))
-            .collect::<Result<_, _>>()?;
-        let mut nodes = self.join(&mut edges, paths);
-        for node in (0..nodes.len() as u32).map(NodeId) {
-            if nodes[node.index()].incoming.is_empty() && nodes[node.index()].outgoing.is_empty() {
-                return Err(GraphError::UnusedNode { node });
-            }
-            part_directions(node, &mut nodes, &mut edges);
-        }
-        Ok(PathGraph::new(paths, edges, nodes))
+        let tables = Arc::new(assemble(self, paths)?);
+        Ok(PathGraph { tables })
     }
-
-    /// Checks one edge. Nodes that it does not state are left for [`join`](Self::join) to set.
-    fn record(&self, edge: EdgeId, paths: &PathSet) -> Result<EdgeRecord, GraphError> {
-        let draft = self.drafts[edge.index()];
-        let path = (paths.get(draft.road.path)).ok_or(GraphError::MissingPath { edge })?;
-        if path.length() == 0.0 {
-            return Err(GraphError::NoLength { edge });
-        }
-        let speed_limit = draft.road.speed_limit;
-        if let Some(limit) = speed_limit.filter(|limit| !(limit.is_finite() && *limit > 0.0)) {
-            return Err(GraphError::BadSpeedLimit { edge, limit });
-        }
-        let mut stated = draft.road.nodes.into_iter().flatten();
-        if let Some(node) = stated.find(|node| node.0 >= self.stated_nodes) {
-            return Err(GraphError::UnknownNode { edge, node });
-        }
-        let nodes = draft.road.nodes.unwrap_or([NodeId(0); 2]);
-        Ok(EdgeRecord {
-            path: path.id(),
-            reversed: draft.reversed,
-            from: nodes[usize::from(draft.reversed)],
-            to: nodes[usize::from(!draft.reversed)],
-            length: path.exact_length(),
-            speed_limit,
-            opposite: draft.opposite,
-        })
-    }
-
-    /// Makes a node for each group of ends that meet, and lists every node's edges.
-    fn join(&self, edges: &mut [EdgeRecord], paths: &PathSet) -> Vec<NodeRecord> {
-        let mut points: Vec<Vec2> = Vec::new();
-        let mut ends: Vec<&mut NodeId> = Vec::new();
-        for (edge, draft) in edges.iter_mut().zip(&self.drafts) {
-            if draft.road.nodes.is_none() {
-                let path = paths.path(edge.path);
-                points.extend(match edge.reversed {
-                    true => [path.end(), path.start()],
-                    false => [path.start(), path.end()],
-                });
-                ends.extend([&mut edge.from, &mut edge.to]);
-            }
-        }
-        let mut groups = group_near(&points, self.tolerance);
-        let mut count = self.stated_nodes;
-        for end in 0..ends.len() {
-            let first = groups.first(end);
-            *ends[end] = if first == end {
-                count += 1;
-                NodeId(count - 1)
-            } else {
-                *ends[first]
-            };
-        }
-
-        let mut nodes = vec![NodeRecord::default(); count as usize];
-        for (edge, id) in edges.iter().zip((0..).map(EdgeId)) {
-            nodes[edge.from.index()].outgoing.push(id);
-            nodes[edge.to.index()].incoming.push(id);
-        }
-        nodes
-    }
-}
-
-/// Where a two-way road merely continues, moves one direction to a new node.
-fn part_directions(node: NodeId, nodes: &mut Vec<NodeRecord>, edges: &mut [EdgeRecord]) {
-    let twin = NodeId(nodes.len() as u32);
-    let record = &mut nodes[node.index()];
-    let (&[kept_in, moved_in], 2) = (&record.incoming[..], record.outgoing.len()) else {
-        return;
-    };
-    let opposite = |edge: EdgeId| edges[edge.index()].opposite;
-    let (Some(moved_out), Some(kept_out)) = (opposite(kept_in), opposite(moved_in)) else {
-        return;
-    };
-    let passing = |incoming, outgoing, twin| NodeRecord {
-        incoming: vec![incoming],
-        outgoing: vec![outgoing],
-        twin: Some(twin),
-    };
-    *record = passing(kept_in, kept_out, twin);
-    nodes.push(passing(moved_in, moved_out, node));
-    edges[moved_in.index()].to = twin;
-    edges[moved_out.index()].from = twin;
 }

@@ -1,8 +1,10 @@
 //! Paths joined at nodes into a directed graph.
 
+mod assemble;
 mod builder;
 mod join;
 mod route;
+mod tables;
 mod views;
 
 use std::sync::Arc;
@@ -10,11 +12,13 @@ use std::sync::Arc;
 pub use builder::{GraphBuilder, GraphError, Road};
 pub use join::Groups;
 pub use route::Cost;
+use tables::{EdgeRecord, NodeRecord, Tables};
 pub use views::{Edge, Node};
 
-use crate::{PathId, PathSet, StateHash, StateHasher, impl_state_hash};
+use crate::{StateHash, StateHasher, impl_state_hash};
 
-/// Names an edge of a [`PathGraph`]. Ids sort in the order in which their edges were added.
+/// Names an edge of a [`PathGraph`], and of those that are [edited](PathGraph::edit) from it. Ids
+/// sort in the order in which their edges were added, and none is given out twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EdgeId(u32);
 
@@ -49,46 +53,9 @@ impl NodeId {
     }
 }
 
-#[derive(Clone, Debug)]
-struct EdgeRecord {
-    path: PathId,
-    reversed: bool,
-    from: NodeId,
-    to: NodeId,
-    length: f64,
-    speed_limit: Option<f32>,
-    opposite: Option<EdgeId>,
-}
-
-impl_state_hash!(EdgeRecord {
-    path,
-    reversed,
-    from,
-    to,
-    length,
-    speed_limit,
-    opposite
-});
-
-#[derive(Clone, Debug, Default)]
-struct NodeRecord {
-    incoming: Vec<EdgeId>,
-    outgoing: Vec<EdgeId>,
-    /// The node of the other direction, where a two-way road merely continues.
-    twin: Option<NodeId>,
-}
-
-#[derive(Debug)]
-struct Tables {
-    paths: PathSet,
-    edges: Vec<EdgeRecord>,
-    nodes: Vec<NodeRecord>,
-    digest: u64,
-}
-
 /// A directed graph whose edges are paths. A [`GraphBuilder`] makes one.
 ///
-/// It keeps its paths as they were when it was built, whatever happens to the [`PathSet`] later.
+/// It keeps its paths as they were when it was built, whatever happens to the [`PathSet`](crate::PathSet) later.
 /// A clone is cheap.
 ///
 /// ```
@@ -111,60 +78,63 @@ pub struct PathGraph {
 }
 
 impl PathGraph {
-    fn new(paths: &PathSet, edges: Vec<EdgeRecord>, nodes: Vec<NodeRecord>) -> Self {
-        let mut hasher = StateHasher::new();
-        (&edges, nodes.len() as u64).hash_state(&mut hasher);
-        for edge in &edges {
-            let path = paths.path(edge.path);
-            (path.waypoints()).for_each(|point| point.hash_state(&mut hasher));
-        }
-        let tables = Tables {
-            paths: paths.clone(),
-            edges,
-            nodes,
-            digest: hasher.finish(),
-        };
-        Self {
-            tables: Arc::new(tables),
-        }
+    /// A builder that starts from this graph. In what it builds, the edges and nodes that are left
+    /// keep their ids.
+    pub fn edit(&self) -> GraphBuilder {
+        GraphBuilder::on(self.clone())
     }
 
     /// The edge with this id.
     ///
     /// # Panics
     /// If the graph has none. [`get_edge`](Self::get_edge) does not panic.
+    #[inline]
     #[track_caller]
     pub fn edge(&self, id: EdgeId) -> Edge<'_> {
         self.get_edge(id).expect("the edge is not in this graph")
     }
 
     /// The edge with this id, if the graph has one.
+    #[inline]
     pub fn get_edge(&self, id: EdgeId) -> Option<Edge<'_>> {
-        (id.index() < self.tables.edges.len()).then_some(Edge { graph: self, id })
+        let (graph, record) = (self, self.tables.edges.get(id.index())?.as_ref()?);
+        Some(Edge { graph, id, record })
     }
 
     /// The node with this id.
     ///
     /// # Panics
     /// If the graph has none. [`get_node`](Self::get_node) does not panic.
+    #[inline]
     #[track_caller]
     pub fn node(&self, id: NodeId) -> Node<'_> {
         self.get_node(id).expect("the node is not in this graph")
     }
 
     /// The node with this id, if the graph has one.
+    #[inline]
     pub fn get_node(&self, id: NodeId) -> Option<Node<'_>> {
-        (id.index() < self.tables.nodes.len()).then_some(Node { graph: self, id })
+        let (graph, record) = (self, self.tables.nodes.get(id.index())?);
+        record.is_used().then_some(Node { graph, id, record })
     }
 
     /// Every edge, in the order in which they were added.
+    #[inline]
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge<'_>> {
-        (0..self.tables.edges.len() as u32).map(|index| self.edge(EdgeId(index)))
+        self.tables.live_edges.iter().map(|&id| self.edge(id))
     }
 
     /// Every node.
+    #[inline]
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        (0..self.tables.nodes.len() as u32).map(|index| self.node(NodeId(index)))
+        self.tables.live_nodes.iter().map(|&id| self.node(id))
+    }
+
+    /// No part of the API. How many ids of edges and of nodes have been given out.
+    #[doc(hidden)]
+    #[inline]
+    pub fn id_counts(&self) -> [usize; 2] {
+        [self.tables.edges.len(), self.tables.nodes.len()]
     }
 }
 

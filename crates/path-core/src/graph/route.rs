@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{EdgeId, EdgeRecord, NodeId, PathGraph};
+use super::{Edge, EdgeId, NodeId, PathGraph};
 
 /// What a shortest route has the least of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,13 +16,35 @@ pub enum Cost {
 }
 
 impl Cost {
-    fn of(self, edge: &EdgeRecord) -> f64 {
-        let speed = match (self, edge.speed_limit) {
-            (Self::Length, _) => 1.0,
-            (Self::Time(top), Some(limit)) if limit < top => limit,
-            (Self::Time(top), _) => top,
-        };
-        edge.length / f64::from(speed)
+    #[track_caller]
+    fn of_edges(self) -> impl Fn(Edge<'_>) -> f64 {
+        if let Self::Time(top) = self {
+            assert!(
+                top.is_finite() && top > 0.0,
+                "a top speed must be a finite number above 0, not {top}"
+            );
+        }
+        move |edge| {
+            let speed = match (self, edge.speed_limit()) {
+                (Self::Length, _) => 1.0,
+                (Self::Time(top), Some(limit)) if limit < top => limit,
+                (Self::Time(top), _) => top,
+            };
+            edge.record.length / f64::from(speed)
+        }
+    }
+}
+
+/// A game's own cost, checked.
+fn own(mut cost: impl FnMut(Edge<'_>) -> f32) -> impl FnMut(Edge<'_>) -> f64 {
+    move |edge| {
+        let cost = cost(edge);
+        assert!(
+            cost >= 0.0,
+            "the cost of {:?} must be at least 0, not {cost}",
+            edge.id()
+        );
+        f64::from(cost.abs())
     }
 }
 
@@ -36,9 +58,22 @@ impl PathGraph {
     /// If a node is not in this graph, or a top speed is not a finite number above zero.
     #[track_caller]
     pub fn route(&self, from: NodeId, to: NodeId, cost: Cost) -> Option<Vec<EdgeId>> {
-        let starts = [from, self.node(from).record().twin.unwrap_or(from)];
-        let goals = [to, self.node(to).record().twin.unwrap_or(to)];
-        self.search(&starts, &goals, cost)
+        self.between_nodes([from, to], cost.of_edges())
+    }
+
+    /// As [`route`](Self::route), by a cost of your own for each edge, such as its present jam.
+    /// No route takes an edge whose cost is infinite.
+    ///
+    /// # Panics
+    /// If a node is not in this graph, or a cost is negative or NaN.
+    #[track_caller]
+    pub fn route_by(
+        &self,
+        from: NodeId,
+        to: NodeId,
+        cost: impl FnMut(Edge<'_>) -> f32,
+    ) -> Option<Vec<EdgeId>> {
+        self.between_nodes([from, to], own(cost))
     }
 
     /// The edges of a shortest route that starts with `first` and ends with `last`, or `None` if
@@ -53,6 +88,43 @@ impl PathGraph {
         last: EdgeId,
         cost: Cost,
     ) -> Option<Vec<EdgeId>> {
+        // A route of one edge has no use for a cost, and so refuses none.
+        let cost = if first == last { Cost::Length } else { cost };
+        self.between_edges([first, last], cost.of_edges())
+    }
+
+    /// As [`route_between_edges`](Self::route_between_edges), with a cost as for
+    /// [`route_by`](Self::route_by). The first and the last edge are taken whatever they cost.
+    ///
+    /// # Panics
+    /// If an edge is not in this graph, or a cost is negative or NaN.
+    #[track_caller]
+    pub fn route_between_edges_by(
+        &self,
+        first: EdgeId,
+        last: EdgeId,
+        cost: impl FnMut(Edge<'_>) -> f32,
+    ) -> Option<Vec<EdgeId>> {
+        self.between_edges([first, last], own(cost))
+    }
+
+    #[track_caller]
+    fn between_nodes(
+        &self,
+        [from, to]: [NodeId; 2],
+        cost: impl FnMut(Edge<'_>) -> f64,
+    ) -> Option<Vec<EdgeId>> {
+        let starts = [from, self.node(from).record.twin.unwrap_or(from)];
+        let goals = [to, self.node(to).record.twin.unwrap_or(to)];
+        self.search(&starts, &goals, cost)
+    }
+
+    #[track_caller]
+    fn between_edges(
+        &self,
+        [first, last]: [EdgeId; 2],
+        cost: impl FnMut(Edge<'_>) -> f64,
+    ) -> Option<Vec<EdgeId>> {
         let (from, to) = (self.edge(first).to(), self.edge(last).from());
         if first == last {
             return Some(vec![first]);
@@ -61,14 +133,12 @@ impl PathGraph {
         Some([&[first], &between[..], &[last]].concat())
     }
 
-    #[track_caller]
-    fn search(&self, starts: &[NodeId], goals: &[NodeId], cost: Cost) -> Option<Vec<EdgeId>> {
-        if let Cost::Time(top) = cost {
-            assert!(
-                top.is_finite() && top > 0.0,
-                "a top speed must be a finite number above 0, not {top}"
-            );
-        }
+    fn search(
+        &self,
+        starts: &[NodeId],
+        goals: &[NodeId],
+        mut cost: impl FnMut(Edge<'_>) -> f64,
+    ) -> Option<Vec<EdgeId>> {
         let mut best = vec![f64::INFINITY; self.tables.nodes.len()];
         let mut reached_by = vec![None; best.len()];
         // The bits of floats that are not negative sort as the floats do. The id breaks ties,
@@ -86,12 +156,12 @@ impl PathGraph {
                 continue;
             }
             for id in self.node(node).outgoing() {
-                let edge = &self.tables.edges[id.index()];
-                let total = best[node.index()] + cost.of(edge);
-                if total < best[edge.to.index()] {
-                    best[edge.to.index()] = total;
-                    reached_by[edge.to.index()] = Some(id);
-                    open.push(Reverse((total.to_bits(), edge.to)));
+                let edge = self.edge(id);
+                let (total, to) = (best[node.index()] + cost(edge), edge.to());
+                if total < best[to.index()] {
+                    best[to.index()] = total;
+                    reached_by[to.index()] = Some(id);
+                    open.push(Reverse((total.to_bits(), to)));
                 }
             }
         }

@@ -14,47 +14,60 @@ use crate::Path;
 pub struct Edge<'a> {
     pub(super) graph: &'a PathGraph,
     pub(super) id: EdgeId,
+    pub(super) record: &'a EdgeRecord,
 }
 
 impl<'a> Edge<'a> {
     /// The id under which the graph knows this edge.
+    #[inline]
     pub fn id(self) -> EdgeId {
         self.id
     }
 
     /// The node that it leaves.
+    #[inline]
     pub fn from(self) -> NodeId {
-        self.record().from
+        self.record.from
     }
 
     /// The node that it reaches.
+    #[inline]
     pub fn to(self) -> NodeId {
-        self.record().to
+        self.record.to
     }
 
     /// Its length, above zero.
+    #[inline]
     pub fn length(self) -> f32 {
-        self.record().length as f32
+        self.record.length as f32
     }
 
     /// Its speed limit in units a second, if it has one.
+    #[inline]
     pub fn speed_limit(self) -> Option<f32> {
-        self.record().speed_limit
+        self.record.speed_limit
+    }
+
+    /// Its [priority](crate::Road::with_priority).
+    #[inline]
+    pub fn priority(self) -> i32 {
+        self.record.priority
     }
 
     /// The other direction of a two-way road.
+    #[inline]
     pub fn opposite(self) -> Option<EdgeId> {
-        self.record().opposite
+        self.record.opposite
     }
 
     /// The path that it runs along.
     pub fn path(self) -> Path<'a> {
-        self.graph.tables.paths.path(self.record().path)
+        self.graph.tables.sets[self.record.set as usize].path(self.record.path)
     }
 
     /// Whether it runs from its path's end to its path's start.
     pub fn is_reversed(self) -> bool {
-        self.record().reversed
+        self.record.reversed
     }
 
     /// Its points in the order of travel, both ends included, even where they coincide.
@@ -75,15 +88,11 @@ impl<'a> Edge<'a> {
             false => along,
         })
     }
-
-    fn record(self) -> &'a EdgeRecord {
-        &self.graph.tables.edges[self.id.index()]
-    }
 }
 
 impl fmt::Debug for Edge<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.id, self.record()).fmt(formatter)
+        (self.id, self.record).fmt(formatter)
     }
 }
 
@@ -92,39 +101,45 @@ impl fmt::Debug for Edge<'_> {
 pub struct Node<'a> {
     pub(super) graph: &'a PathGraph,
     pub(super) id: NodeId,
+    pub(super) record: &'a NodeRecord,
 }
 
 impl<'a> Node<'a> {
     /// The id under which the graph knows this node.
+    #[inline]
     pub fn id(self) -> NodeId {
         self.id
     }
 
     /// Where its first outgoing edge starts or, if it has none, where its first incoming one ends.
+    #[inline]
     pub fn position(self) -> Vec2 {
         match self.outgoing().next() {
-            Some(edge) => self.graph.edge(edge).position_at(0.0),
-            None => (self.graph.edge(self.record().incoming[0])).position_at(f32::INFINITY),
+            Some(edge) => self.graph.edge(edge).record.ends[0],
+            None => {
+                self.graph
+                    .edge(self.graph.tables.links_of(self.record)[0][0])
+                    .record
+                    .ends[1]
+            }
         }
     }
 
     /// The edges that reach it, in the order in which they were added.
+    #[inline]
     pub fn incoming(self) -> impl ExactSizeIterator<Item = EdgeId> + 'a {
-        self.record().incoming.iter().copied()
+        self.graph.tables.links_of(self.record)[0].iter().copied()
     }
 
     /// The edges that leave it, in the order in which they were added.
+    #[inline]
     pub fn outgoing(self) -> impl ExactSizeIterator<Item = EdgeId> + 'a {
-        self.record().outgoing.iter().copied()
-    }
-
-    pub(super) fn record(self) -> &'a NodeRecord {
-        &self.graph.tables.nodes[self.id.index()]
+        self.graph.tables.links_of(self.record)[1].iter().copied()
     }
 }
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.id, self.record()).fmt(formatter)
+        (self.id, self.graph.tables.links_of(self.record)).fmt(formatter)
     }
 }
