@@ -28,6 +28,24 @@ pub(crate) struct Route {
 
 impl_state_hash!(Route { edges => (), roams, digest });
 
+impl Route {
+    pub(crate) fn new(edges: impl IntoIterator<Item = EdgeId>) -> Self {
+        let edges: Arc<[EdgeId]> = edges.into_iter().collect();
+        Self {
+            digest: StateHasher::hash(&edges),
+            edges,
+            roams: false,
+        }
+    }
+
+    pub(crate) fn roaming(first: EdgeId) -> Self {
+        Self {
+            roams: true,
+            ..Self::new([first])
+        }
+    }
+}
+
 /// What a mover is to do: its route, speed and radius. One `Drive` serves any number of movers,
 /// and a clone is cheap.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,9 +55,13 @@ pub struct Drive {
     pub(crate) radius: f32,
     pub(crate) start: Option<f32>,
     pub(crate) end: End,
+    pub(crate) kind: Option<u16>,
+    /// In units a second squared, and infinite by default.
+    pub(crate) acceleration: f32,
+    pub(crate) braking: f32,
 }
 
-impl_state_hash!(Drive { route, speed, radius, start, end => *end as u8 });
+impl_state_hash!(Drive { route, speed, radius, start, end => *end as u8, kind, acceleration, braking });
 
 impl Drive {
     /// Drives the edges of `route` at up to `speed` units a second, as a circle of `radius` units.
@@ -50,17 +72,15 @@ impl Drive {
     #[track_caller]
     pub fn new(route: impl IntoIterator<Item = EdgeId>, speed: f32, radius: f32) -> Self {
         crate::behaviour::declare();
-        let edges: Arc<[EdgeId]> = route.into_iter().collect();
         Self {
-            route: Route {
-                digest: StateHasher::hash(&edges),
-                edges,
-                roams: false,
-            },
+            route: Route::new(route),
             speed: not_negative(speed, "a speed"),
             radius,
             start: None,
             end: End::Leave,
+            kind: None,
+            acceleration: f32::INFINITY,
+            braking: f32::INFINITY,
         }
     }
 
@@ -94,4 +114,44 @@ impl Drive {
         self.end = end;
         self
     }
+
+    /// Tags its movers with a kind, by which [forks](crate::Fork::with_filter) sort them. Without
+    /// one, a new mover is of kind 0, and one that is transferred keeps its own.
+    #[must_use]
+    pub fn with_kind(mut self, kind: u16) -> Self {
+        self.kind = Some(kind);
+        self
+    }
+
+    /// Its movers start from rest, and gain at most so many units a second in each second.
+    ///
+    /// # Panics
+    /// If that is not a finite number above zero.
+    #[must_use]
+    #[track_caller]
+    pub fn with_acceleration(mut self, acceleration: f32) -> Self {
+        self.acceleration = above_zero(acceleration, "an acceleration");
+        self
+    }
+
+    /// Its movers lose at most so many units a second in each second, and so slow down in good
+    /// time for whatever lies ahead.
+    ///
+    /// # Panics
+    /// If that is not a finite number above zero.
+    #[must_use]
+    #[track_caller]
+    pub fn with_braking(mut self, braking: f32) -> Self {
+        self.braking = above_zero(braking, "a rate of braking");
+        self
+    }
+}
+
+#[track_caller]
+fn above_zero(value: f32, what: &str) -> f32 {
+    assert!(
+        value.is_finite() && value > 0.0,
+        "{what} must be a finite number above 0, not {value}"
+    );
+    value
 }

@@ -6,7 +6,7 @@ use ecs_motion::internal::{not_negative, release_from_movers};
 use ecs_motion::{Heading, Position, PreviousPosition, Rounding, SideOffset, Steering};
 use hecs::{DynamicBundle, Entity, Without, World};
 
-use crate::mover::Phase;
+use crate::ids::{Id, LaneId, SeatId};
 use crate::placing::{Newcomer, Refusal};
 use crate::state::work;
 use crate::waiting::wait_of;
@@ -54,7 +54,7 @@ impl Traffic {
     /// Puts an entity at the start of a drive, and gives it a [`Mover`] and a `Position`. Its
     /// `Heading` and `PreviousPosition` are set if it has them.
     ///
-    /// An entity may enter again once it has left the network or lost its `Mover`.
+    /// An entity may enter again once it has left the network, been stranded or lost its `Mover`.
     ///
     /// # Errors
     /// If the request or the entity is at fault, or there is no room now. Nothing has then changed.
@@ -69,7 +69,7 @@ impl Traffic {
             .or(Err(EnterError::NoSuchEntity { entity }))?;
         if row
             .get::<&Mover>()
-            .is_some_and(|mover| mover.phase != Phase::Left)
+            .is_some_and(|mover| mover.phase.is_in_network())
         {
             return Err(EnterError::AlreadyEntered { entity });
         }
@@ -90,7 +90,10 @@ impl Traffic {
         if !world.contains(entity) {
             return Err(EnterError::NoSuchEntity { entity });
         }
-        let newcomer = self.find_room(world, drive, 0.0)?;
+        let mut newcomer = self.find_room(world, drive, 0.0)?;
+        if let Ok(mover) = world.get::<&Mover>(entity) {
+            newcomer.mover.kind = drive.kind.unwrap_or(mover.kind);
+        }
         self.seat(world, entity, newcomer);
         Ok(())
     }
@@ -128,11 +131,15 @@ impl Traffic {
     ) -> Result<Newcomer, EnterError> {
         let start = self.network.start_of(drive)?;
         let lane = start.lane(&self.network);
-        let mut found = self.state.find_room(&self.network, drive, start, seconds);
+        let mut found = self
+            .state
+            .find_room(&self.network, drive, start, seconds, |_| true);
         if let Err(refusal) = found
             && self.drop_obstacles(world, lane, refusal)
         {
-            found = self.state.find_room(&self.network, drive, start, seconds);
+            found = self
+                .state
+                .find_room(&self.network, drive, start, seconds, |_| true);
         }
         found.map_err(|refusal| {
             self.refused = Some(wait_of(&self.network, drive, start));
@@ -142,41 +149,53 @@ impl Traffic {
 
     /// Clears a lane of the movers that the game has removed, if a refusal may rest on one.
     /// Returns whether there were any.
-    pub(crate) fn drop_obstacles(&mut self, world: &World, lane: u32, refusal: Refusal) -> bool {
+    pub(crate) fn drop_obstacles(&mut self, world: &World, lane: LaneId, refusal: Refusal) -> bool {
         let in_doubt = match refusal {
             Refusal::Occupied { by, behind } => {
-                self.is_gone(world, by) || behind.is_some_and(|slot| self.is_gone(world, slot))
+                self.is_gone(world, by) || behind.is_some_and(|seat| self.is_gone(world, seat))
             }
             Refusal::LaneFull => self.state.losses.are_news(world, self.state.entered, lane),
         };
         in_doubt && self.drop_despawned(world, lane)
     }
 
-    fn is_gone(&self, world: &World, slot: u32) -> bool {
-        let mover = world.get::<&Mover>(self.state.entity_in(slot));
-        !self.fills(slot, mover.ok().as_deref())
+    pub(crate) fn is_gone(&self, world: &World, seat: SeatId) -> bool {
+        let mover = world.get::<&Mover>(self.state.entity_in(seat));
+        !self.fills(seat, mover.ok().as_deref())
     }
 
-    /// Whether what was found on a slot's entity is still the mover of that slot.
-    pub(crate) fn fills(&self, slot: u32, found: Option<&Mover>) -> bool {
+    /// Whether what was found on a seat's entity is still the mover of that seat.
+    pub(crate) fn fills(&self, seat: SeatId, found: Option<&Mover>) -> bool {
         work::note(1);
-        found.is_some_and(|mover| (mover.network, mover.slot) == (self.network.tag(), slot))
+        found.is_some_and(|mover| {
+            (mover.network, mover.seat) == (self.network.tag, seat) && mover.phase.is_in_network()
+        })
+    }
+
+    /// Whether an entity's `Mover` is in this network.
+    pub(crate) fn knows(&self, entity: Entity, mover: &Mover) -> bool {
+        let seat = self.state.seats.get(mover.seat.index());
+        let is_running = mover.network == self.network.tag && mover.phase.is_in_network();
+        is_running && seat.is_some_and(|seat| seat.entity == Some(entity))
     }
 
     /// Takes out the movers around a lane that the game has removed since the last step. Returns
     /// whether there were any.
-    fn drop_despawned(&mut self, world: &World, lane: u32) -> bool {
-        let mut gone = std::mem::take(&mut self.scratch.left);
-        let around = self.state.around(&self.network, lane).map(|car| car.slot);
-        gone.extend(around.filter(|&slot| self.is_gone(world, slot)));
-        // The order in which slots are freed decides their reuse.
+    fn drop_despawned(&mut self, world: &World, lane: LaneId) -> bool {
+        let mut gone = std::mem::take(&mut self.scratch.departed);
+        let around = self.state.around(&self.network, lane).map(|car| car.seat);
+        gone.extend(around.filter(|&seat| self.is_gone(world, seat)));
+        // The order in which seats are freed decides their reuse.
         gone.sort_unstable();
         gone.dedup();
         let any = !gone.is_empty();
-        for slot in gone.drain(..) {
-            self.scratch.untidy.push(self.state.vacate(slot));
+        for seat in gone.drain(..) {
+            self.scratch
+                .untidy
+                .push(self.state.home(&self.network, seat));
+            self.state.vacate(seat);
         }
-        self.scratch.left = gone;
+        self.scratch.departed = gone;
         self.state.tidy(&self.network, &mut self.scratch.untidy);
         any
     }

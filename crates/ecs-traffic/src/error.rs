@@ -1,7 +1,7 @@
-//! Why a network, an entry or a step is refused.
+//! Why a network, an edit, an entry, a route or a step is refused.
 
 use hecs::Entity;
-use path_core::{EdgeId, NodeId};
+use path_core::{EdgeId, GraphError, NodeId};
 
 /// The most sub-steps that one step is split into.
 pub const MAX_SUB_STEPS: u32 = 1024;
@@ -33,7 +33,7 @@ pub enum NetworkError {
         /// The node given.
         node: NodeId,
     },
-    /// A fork gives a weight to an edge that does not leave its node.
+    /// A fork gives a weight or a filter to an edge that does not leave its node.
     #[error("{edge:?} does not leave {node:?}")]
     #[non_exhaustive]
     NotABranch {
@@ -142,6 +142,55 @@ impl EnterError {
     }
 }
 
+/// Why an edit is refused. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// One of its changes is at fault.
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    /// It was not started by this network's [`edit`](crate::Traffic::edit), or another edit has
+    /// been applied since.
+    #[error("the edit does not start from the network's present graph")]
+    OtherGraph,
+}
+
+/// Why a mover cannot be given a new route. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RouteError {
+    /// The entity is not in the world, has no `Mover` of this network, or is out of it again.
+    #[error("{entity:?} is not in this network")]
+    #[non_exhaustive]
+    NotInNetwork {
+        /// The entity given.
+        entity: Entity,
+    },
+    /// The route is empty or broken, or has an edge that the graph has not.
+    #[error(transparent)]
+    BadRoute(#[from] EnterError),
+    /// The route does not lead on from where the mover is.
+    #[error(
+        "the route starts with {first:?}, which is not the mover's {own:?} and does not follow it"
+    )]
+    #[non_exhaustive]
+    Detached {
+        /// The route's first edge.
+        first: EdgeId,
+        /// The edge that the mover is on.
+        own: EdgeId,
+    },
+    /// No route leads to the edge, or the graph has no such edge.
+    #[error("no route leads from {own:?} to {last:?}")]
+    #[non_exhaustive]
+    NoRoute {
+        /// The edge that the mover is on.
+        own: EdgeId,
+        /// The edge given.
+        last: EdgeId,
+    },
+}
+
 /// Why a step was refused, or which entity it left alone.
 ///
 /// If several entities are at fault, it names the lowest. All the others have moved.
@@ -155,8 +204,8 @@ pub enum TrafficError {
         /// The seconds given.
         dt: f32,
     },
-    /// The fastest mover would cover more than [`MAX_SUB_STEPS`] of the smallest gap. Nothing has
-    /// changed.
+    /// In a connected part of the network, the fastest mover would cover more than
+    /// [`MAX_SUB_STEPS`] of the smallest gap. Nothing has changed.
     #[error("a dt of {dt} at a speed of {speed} needs more than {MAX_SUB_STEPS} sub-steps")]
     #[non_exhaustive]
     StepTooLong {

@@ -31,6 +31,19 @@ pub enum TrafficEventKind {
     Blocked,
     /// It moves again after it was blocked.
     Released,
+    /// An edit removed the edge that it was on. It is no longer in the network.
+    Stranded,
+    /// An edit broke its route. It waits before the break until it is given another.
+    #[non_exhaustive]
+    RouteLost {
+        /// The last edge of that route, which may be gone too.
+        destination: EdgeId,
+    },
+    /// Something stopped or slowed it at over twice its rate of braking.
+    BrakedHard,
+    /// It moved although it is under its gap, since a cycle that an edit or a new route had
+    /// overfilled could not turn otherwise.
+    Squeezed,
 }
 
 pub(crate) type Events = ecs_motion::internal::Events<Entity, TrafficEventKind>;

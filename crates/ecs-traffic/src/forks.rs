@@ -3,20 +3,53 @@
 use std::sync::Arc;
 
 use ecs_motion::internal::not_negative;
-use path_core::{EdgeId, NodeId, StateHasher, impl_state_hash};
+use path_core::{EdgeId, NodeId, StateHash, StateHasher, impl_state_hash};
 
 use crate::NetworkError;
+use crate::ids::LaneId;
 use crate::network::Network;
+use crate::state::clone_by_field;
 
 /// How a node deals its outgoing edges to movers without a route. Either way it skips a branch
 /// that is closed or has no room.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fork(Option<(u64, Vec<(EdgeId, f32)>)>);
+pub struct Fork {
+    setting: Setting,
+    weights: Vec<(EdgeId, f32)>,
+}
+
+/// What is set on a node.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Setting {
+    /// `None` if it deals in turn.
+    seed: Option<u64>,
+    /// Each branch that has a filter: once without a kind, and once with each that it takes.
+    filters: Vec<(EdgeId, Option<u16>)>,
+}
+
+impl_state_hash!(Setting { seed, filters });
+
+impl Setting {
+    #[inline]
+    fn takes(&self, branch: EdgeId, kind: u16) -> bool {
+        let (mut is_named, mut has_filter) = (false, false);
+        for &(edge, taken) in &self.filters {
+            if (edge, taken) == (branch, Some(kind)) {
+                return true;
+            }
+            (is_named, has_filter) = (
+                is_named | (taken == Some(kind)),
+                has_filter | (edge == branch),
+            );
+        }
+        !is_named && !has_filter
+    }
+}
 
 impl Fork {
     /// Each branch in turn, in the order in which the edges were added. Every node starts so.
     pub fn in_turn() -> Self {
-        Self(None)
+        Self::default()
     }
 
     /// At random from `seed`, in proportion to the weights. A branch without one gets nobody.
@@ -30,53 +63,78 @@ impl Fork {
         for &(_, weight) in &weights {
             not_negative(weight, "a weight");
         }
-        Self(Some((seed, weights)))
+        let setting = Setting {
+            seed: Some(seed),
+            filters: Vec::new(),
+        };
+        Self { setting, weights }
+    }
+
+    /// Lets a branch take only movers of these [kinds](crate::Drive::with_kind). A kind that is
+    /// named takes only the branches that name it, and any other only those without a filter.
+    #[must_use]
+    pub fn with_filter(mut self, branch: EdgeId, kinds: impl IntoIterator<Item = u16>) -> Self {
+        let kinds = kinds.into_iter().map(Some).chain([None]);
+        self.setting
+            .filters
+            .extend(kinds.map(|kind| (branch, kind)));
+        self
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Settings {
-    /// For each node: `None` if it deals in turn.
-    seeds: Vec<Option<u64>>,
-    /// For each lane, at the node that it leaves.
+    /// By the ids of the nodes. Both are empty until a fork is set.
+    nodes: Vec<Setting>,
+    /// By the ids of the edges.
     weights: Vec<f64>,
 }
 
-impl_state_hash!(Settings { seeds, weights });
-
 /// The forks of all nodes.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Forks {
     settings: Arc<Settings>,
-    /// For each node: the branch whose turn it is, or how many numbers it has drawn.
+    /// For each node: the id from which the next branch is sought, or how many numbers it has drawn.
     turns: Vec<u64>,
 }
 
-impl_state_hash!(Forks { settings, turns });
+clone_by_field!(Forks { settings, turns });
 
-impl Clone for Forks {
-    fn clone(&self) -> Self {
-        Self {
-            settings: Arc::clone(&self.settings),
-            turns: self.turns.clone(),
-        }
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.settings.clone_from(&source.settings);
-        self.turns.clone_from(&source.turns);
+impl StateHash for Forks {
+    /// Only what is set counts, so that equal forks hash alike however they came about.
+    fn hash_state(&self, hasher: &mut StateHasher) {
+        let Settings { nodes, weights } = &*self.settings;
+        let set = (0_u32..)
+            .zip(nodes)
+            .filter(|(_, setting)| **setting != Setting::default());
+        set.for_each(|setting| setting.hash_state(hasher));
+        let weighted = (0_u32..).zip(weights).filter(|(_, weight)| **weight > 0.0);
+        weighted.for_each(|weight| weight.hash_state(hasher));
+        self.turns.hash_state(hasher);
     }
 }
 
 impl Forks {
-    pub(crate) fn new(network: &Network) -> Self {
-        let settings = Settings {
-            seeds: vec![None; network.graph.nodes().len()],
-            weights: vec![1.0; network.lanes.len()],
-        };
-        Self {
-            turns: vec![0; settings.seeds.len()],
-            settings: Arc::new(settings),
+    /// Makes room for a network's nodes, and forgets the branches that it has not. A fork that is
+    /// left with no weight deals in turn.
+    pub(crate) fn fit(&mut self, network: &Network) {
+        self.turns.resize(network.graph.id_counts()[1], 0);
+        for node in network.graph.nodes() {
+            let index = node.id().index();
+            let Some(setting) = self.settings.nodes.get(index) else {
+                break;
+            };
+            let is_branch =
+                |filter: &(EdgeId, Option<u16>)| node.outgoing().any(|edge| edge == filter.0);
+            let lacks_weight =
+                setting.seed.is_some() && node.outgoing().all(|edge| self.weight_of(edge) == 0.0);
+            if lacks_weight || !setting.filters.iter().all(is_branch) {
+                let setting = &mut Arc::make_mut(&mut self.settings).nodes[index];
+                setting.filters.retain(is_branch);
+                if lacks_weight {
+                    (setting.seed, self.turns[index]) = (None, 0);
+                }
+            }
         }
     }
 
@@ -84,49 +142,73 @@ impl Forks {
         &mut self,
         network: &Network,
         node: NodeId,
-        fork: &Fork,
+        Fork { setting, weights }: &Fork,
     ) -> Result<(), NetworkError> {
         let view = (network.graph.get_node(node)).ok_or(NetworkError::UnknownNode { node })?;
-        let mut weights = vec![1.0; view.outgoing().len()];
-        if let Some((_, given)) = &fork.0 {
-            weights.fill(0.0);
-            for &(edge, weight) in given {
-                let branch = (view.outgoing().position(|out| out == edge))
-                    .ok_or(NetworkError::NotABranch { node, edge })?;
-                weights[branch] += f64::from(weight);
-            }
-            if weights.iter().all(|&weight| weight == 0.0) {
-                return Err(NetworkError::NoWeight { node });
-            }
+        let mut named = (weights.iter().map(|weight| weight.0))
+            .chain(setting.filters.iter().map(|filter| filter.0));
+        if let Some(edge) = named.find(|&edge| {
+            network
+                .graph
+                .get_edge(edge)
+                .is_none_or(|edge| edge.from() != node)
+        }) {
+            return Err(NetworkError::NotABranch { node, edge });
         }
-        let settings = Arc::make_mut(&mut self.settings);
-        settings.seeds[node.index()] = fork.0.as_ref().map(|weighted| weighted.0);
-        for (lane, weight) in network.branches(node).zip(weights) {
-            settings.weights[lane as usize] = weight;
+        if setting.seed.is_some() && weights.iter().all(|weight| weight.1 == 0.0) {
+            return Err(NetworkError::NoWeight { node });
+        }
+        let (settings, [edge_ids, node_ids]) =
+            (Arc::make_mut(&mut self.settings), network.graph.id_counts());
+        settings.nodes.resize(node_ids, Setting::default());
+        settings.weights.resize(edge_ids, 0.0);
+        settings.nodes[node.index()].clone_from(setting);
+        view.outgoing()
+            .for_each(|edge| settings.weights[edge.index()] = 0.0);
+        for &(edge, weight) in weights {
+            settings.weights[edge.index()] += f64::from(weight);
         }
         self.turns[node.index()] = 0;
         Ok(())
     }
 
-    /// The lane that a node would deal next, of those that are `open`.
+    #[inline]
+    fn weight_of(&self, branch: EdgeId) -> f64 {
+        self.settings
+            .weights
+            .get(branch.index())
+            .copied()
+            .unwrap_or(0.0)
+    }
+
+    /// The lane that a node would deal next, of those that are `open` and take this kind, if any.
+    #[inline]
     pub(crate) fn pick(
         &self,
         network: &Network,
         node: NodeId,
-        open: impl Fn(u32) -> bool,
-    ) -> Option<u32> {
+        kind: Option<u16>,
+        open: impl Fn(LaneId) -> bool,
+    ) -> Option<LaneId> {
         let (lanes, turn) = (network.branches(node), self.turns[node.index()]);
-        let Some(seed) = self.settings.seeds[node.index()] else {
-            let first = lanes.start + turn as u32;
-            return (first..lanes.end)
-                .chain(lanes.start..first)
-                .find(|&lane| open(lane));
+        let setting = self.settings.nodes.get(node.index());
+        let edge = |lane: LaneId| network.lanes[lane].first_edge;
+        // A node with one way on is no fork.
+        let sorting = setting.zip(kind).filter(|_| lanes.len() > 1);
+        let takes = |lane| sorting.is_none_or(|(setting, kind)| setting.takes(edge(lane), kind));
+        let Some(seed) = setting.and_then(|setting| setting.seed) else {
+            let served = lanes
+                .iter()
+                .take_while(|&lane| (edge(lane).index() as u64) < turn)
+                .count();
+            let mut in_turn = lanes.iter().skip(served).chain(lanes.iter().take(served));
+            return in_turn.find(|&lane| takes(lane) && open(lane));
         };
         // Each branch displaces the choice so far with its share of the weight so far.
-        let (mut choice, mut total): (Option<u32>, f64) = (None, 0.0);
-        for (lane, branch) in lanes.zip(0_u32..) {
-            let weight = self.settings.weights[lane as usize];
-            if weight > 0.0 && open(lane) {
+        let (mut choice, mut total): (Option<LaneId>, f64) = (None, 0.0);
+        for (lane, branch) in lanes.iter().zip(0_u32..) {
+            let weight = self.weight_of(edge(lane));
+            if weight > 0.0 && takes(lane) && open(lane) {
                 let bits = StateHasher::hash(&(seed, turn, branch)) >> 32;
                 total += weight;
                 if bits as f64 * total < weight * (1_u64 << 32) as f64 {
@@ -137,13 +219,17 @@ impl Forks {
         choice
     }
 
-    /// Notes that a mover takes the lane that was picked for it.
-    pub(crate) fn take(&mut self, network: &Network, lane: u32) {
-        let node = network.lane(lane).from;
-        let turn = &mut self.turns[node.index()];
-        *turn = match self.settings.seeds[node.index()] {
-            Some(_) => turn.wrapping_add(1),
-            None => u64::from(lane - network.branches(node).start + 1),
+    /// Notes that a mover takes the branch that was picked for it.
+    pub(crate) fn take(&mut self, network: &Network, branch: EdgeId) {
+        let node = network.lane_of(branch).from.index();
+        self.turns[node] = match self
+            .settings
+            .nodes
+            .get(node)
+            .and_then(|setting| setting.seed)
+        {
+            Some(_) => self.turns[node].wrapping_add(1),
+            None => branch.index() as u64 + 1,
         };
     }
 }

@@ -5,6 +5,7 @@ use ecs_motion::{Heading, SideOffset};
 use glam::Vec2;
 use path_core::{EdgeId, impl_state_hash};
 
+use crate::ids::{PieceId, SeatId};
 use crate::network::Piece;
 use crate::units::{Milli, to_units};
 
@@ -17,7 +18,16 @@ pub(crate) enum Phase {
     /// It has arrived, and stands at the end of its route.
     Holding,
     /// It has arrived, and is no longer in the network.
-    Left,
+    Departed,
+    /// Its edge was removed, and it is no longer in the network.
+    Stranded,
+}
+
+impl Phase {
+    #[inline]
+    pub(crate) fn is_in_network(self) -> bool {
+        !matches!(self, Self::Departed | Self::Stranded)
+    }
 }
 
 /// An entity's handle on its place in a [`Traffic`](crate::Traffic), which gives it out.
@@ -26,25 +36,26 @@ pub(crate) enum Phase {
 /// reports is as of the last step, and what is set on it counts from the next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mover {
-    /// From the network's hash, so that several networks can share a world.
+    /// The network's tag, so that several networks can share a world.
     pub(crate) network: u32,
-    pub(crate) slot: u32,
+    pub(crate) seat: SeatId,
     pub(crate) speed: f32,
     pub(crate) radius: f32,
-    /// A copy of its piece and that piece's index, so that placing it reads memory in order.
+    /// A copy of its piece and that piece's id, so that placing it reads memory in order.
     pub(crate) piece: Piece,
-    pub(crate) piece_index: u32,
+    pub(crate) piece_id: PieceId,
     /// How far it is from the end of the piece.
-    pub(crate) left: i32,
+    pub(crate) to_end: i32,
     /// How fast it went in the last tick, in units a second.
     pub(crate) pace: f32,
     pub(crate) phase: Phase,
     pub(crate) paused: bool,
+    pub(crate) kind: u16,
 }
 
-// The pace only sums up a tick whose outcome is hashed.
+// The network hashes the pace.
 impl_state_hash!(Mover {
-    network, slot, speed, radius, piece, piece_index, left, pace => (), phase => *phase as u8, paused
+    network, seat, speed, radius, piece, piece_id, to_end, pace => (), phase => *phase as u8, paused, kind
 });
 
 impl Mover {
@@ -56,7 +67,7 @@ impl Mover {
     /// How many units it is along its edge. This is negative on the lead-in behind a source that
     /// lies too near a junction to wait on.
     pub fn distance(&self) -> f32 {
-        to_units(self.piece.reach - Milli::from(self.left))
+        to_units(self.piece.reach - Milli::from(self.to_end))
     }
 
     /// Its radius in units.
@@ -69,7 +80,7 @@ impl Mover {
         self.speed
     }
 
-    /// Sets its speed in units a second.
+    /// Sets its speed in units a second. One that accelerates or brakes gets there by degrees.
     ///
     /// # Panics
     /// If that is negative or not finite.
@@ -92,7 +103,7 @@ impl Mover {
         self.paused
     }
 
-    /// Pauses or resumes it. A paused mover keeps its place, and others queue behind it.
+    /// Pauses or resumes it. A paused mover stops at once and keeps its place, and others queue behind it.
     pub fn set_paused(&mut self, paused: bool) {
         self.paused = paused;
     }
@@ -104,7 +115,22 @@ impl Mover {
 
     /// Whether it has reached the end of its route.
     pub fn has_arrived(&self) -> bool {
-        matches!(self.phase, Phase::Holding | Phase::Left)
+        matches!(self.phase, Phase::Holding | Phase::Departed)
+    }
+
+    /// Whether an edit has removed its edge. It may then enter again, as one that has left may.
+    pub fn is_stranded(&self) -> bool {
+        self.phase == Phase::Stranded
+    }
+
+    /// The kind by which [forks](crate::Fork::with_filter) sort it.
+    pub fn kind(&self) -> u16 {
+        self.kind
+    }
+
+    /// Sets its kind, as a machine makes one thing of another.
+    pub fn set_kind(&mut self, kind: u16) {
+        self.kind = kind;
     }
 
     /// Where it is, and which way it faces: along its piece, unless that is `rounded`.
@@ -114,7 +140,7 @@ impl Mover {
         side: Option<SideOffset>,
         rounded: Option<Heading>,
     ) -> (Vec2, Heading) {
-        let point: Vec2 = self.piece.point(self.left.into());
+        let point: Vec2 = self.piece.point(self.to_end.into());
         let heading = rounded.unwrap_or(heading_from_unit(self.piece.direction));
         (
             side.map_or(point, |side| side.apply(point, heading)),

@@ -1,9 +1,11 @@
 //! Many queues in one array.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use path_core::{StateHash, StateHasher};
 
+use crate::ids::{Id, Ids};
 use crate::state::work;
 
 /// How many queues a full one may push along to gain a place, before it moves out.
@@ -37,7 +39,7 @@ impl Span {
 ///                                     ^ annex
 /// ```
 #[derive(Debug)]
-pub(crate) struct Queues<T> {
+pub(crate) struct Queues<I, T> {
     items: Vec<T>,
     /// One more than there are queues. The last stays empty.
     spans: Vec<Span>,
@@ -45,6 +47,7 @@ pub(crate) struct Queues<T> {
     rooms: Vec<Range<u32>>,
     /// Where the annex starts. It may grow to half this length.
     annex: usize,
+    ids: PhantomData<I>,
 }
 
 /// The places that a queue of `len` items gets in a fresh layout.
@@ -58,14 +61,37 @@ fn start_in(room: &Range<u32>, len: u32) -> u32 {
     room.start + if len as usize > LONG { spare / 2 } else { 0 }
 }
 
-impl<T: Copy + Default> Queues<T> {
+impl<I: Id, T: Copy + Default> Queues<I, T> {
     pub(crate) fn new(count: usize) -> Self {
         Self {
             items: Vec::new(),
             spans: vec![Span::default(); count + 1],
             rooms: vec![0..0; count + 1],
             annex: 0,
+            ids: PhantomData,
         }
+    }
+
+    /// Queues with copies of the items that `source` gives for each, and a reserve for `total`.
+    pub(crate) fn gather<'a>(ids: Ids<I>, total: usize, source: impl Fn(I) -> &'a [T]) -> Self
+    where
+        T: 'a,
+    {
+        let mut new = Self::new(ids.len());
+        new.reserve(total);
+        for (queue, items) in ids.iter().map(source).chain([&[][..]]).enumerate() {
+            let room = new.items.len() as u32..(new.items.len() + places_for(items.len())) as u32;
+            let span = Span {
+                start: start_in(&room, items.len() as u32),
+                len: items.len() as u32,
+            };
+            new.items.resize(span.start as usize, T::default());
+            new.items.extend_from_slice(items);
+            new.items.resize(room.end as usize, T::default());
+            (new.spans[queue], new.rooms[queue]) = (span, room);
+        }
+        new.annex = new.items.len();
+        new
     }
 
     /// Makes sure that no layout of `total` items allocates.
@@ -75,21 +101,21 @@ impl<T: Copy + Default> Queues<T> {
     }
 
     #[inline]
-    pub(crate) fn get(&self, queue: u32) -> &[T] {
-        &self.items[self.spans[queue as usize].range()]
+    pub(crate) fn get(&self, queue: I) -> &[T] {
+        &self.items[self.spans[queue.index()].range()]
     }
 
     #[inline]
-    pub(crate) fn get_mut(&mut self, queue: u32) -> &mut [T] {
-        &mut self.items[self.spans[queue as usize].range()]
+    pub(crate) fn get_mut(&mut self, queue: I) -> &mut [T] {
+        &mut self.items[self.spans[queue.index()].range()]
     }
 
-    pub(crate) fn push(&mut self, queue: u32, item: T) {
+    pub(crate) fn push(&mut self, queue: I, item: T) {
         self.insert(queue, self.get(queue).len(), item);
     }
 
-    pub(crate) fn insert(&mut self, queue: u32, index: usize, item: T) {
-        let (queue, len) = (queue as usize, self.get(queue).len());
+    pub(crate) fn insert(&mut self, queue: I, index: usize, item: T) {
+        let (queue, len) = (queue.index(), self.get(queue).len());
         if len > LONG && index < len / 2 {
             self.open_toward_front(queue, index);
         } else {
@@ -99,16 +125,16 @@ impl<T: Copy + Default> Queues<T> {
         self.items[self.spans[queue].start as usize + index] = item;
     }
 
-    pub(crate) fn remove(&mut self, queue: u32, index: usize) -> T {
+    pub(crate) fn remove(&mut self, queue: I, index: usize) -> T {
         let items = self.get_mut(queue);
         let item = items[index];
         items.copy_within(index + 1.., index);
-        self.spans[queue as usize].len -= 1;
+        self.spans[queue.index()].len -= 1;
         item
     }
 
     /// Keeps the items of a queue that `keep` accepts, in order.
-    pub(crate) fn retain(&mut self, queue: u32, mut keep: impl FnMut(&mut T) -> bool) {
+    pub(crate) fn retain(&mut self, queue: I, mut keep: impl FnMut(&mut T) -> bool) {
         let items = self.get_mut(queue);
         let mut kept: usize = 0;
         for index in 0..items.len() {
@@ -117,7 +143,7 @@ impl<T: Copy + Default> Queues<T> {
                 kept += 1;
             }
         }
-        self.spans[queue as usize].len = kept as u32;
+        self.spans[queue.index()].len = kept as u32;
     }
 
     /// Frees the place at `index` by shifting the items before it.
@@ -237,13 +263,14 @@ impl<T: Copy + Default> Queues<T> {
     }
 }
 
-impl<T: Clone> Clone for Queues<T> {
+impl<I, T: Clone> Clone for Queues<I, T> {
     fn clone(&self) -> Self {
         Self {
             items: self.items.clone(),
             spans: self.spans.clone(),
             rooms: self.rooms.clone(),
             annex: self.annex,
+            ids: PhantomData,
         }
     }
 
@@ -255,7 +282,7 @@ impl<T: Clone> Clone for Queues<T> {
     }
 }
 
-impl<T: StateHash> Queues<T> {
+impl<I, T: StateHash> Queues<I, T> {
     /// Hashes what `view` makes of each item. The layout is left out, since it decides nothing.
     pub(crate) fn hash_as(&self, hasher: &mut StateHasher, view: impl Fn(&T) -> T) {
         for span in &self.spans {
@@ -270,6 +297,7 @@ impl<T: StateHash> Queues<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ids::LaneId;
 
     #[test]
     fn queues_act_like_separate_vectors_within_their_reserve() {
@@ -282,17 +310,17 @@ mod tests {
             let queue = (item / 100 + dice.below(40)) % 600;
             if total < 5000 {
                 let index = dice.below(model[queue].len() + 1);
-                queues.insert(queue as u32, index, item);
+                queues.insert(LaneId::new(queue), index, item);
                 model[queue].insert(index, item);
                 total += 1;
             }
             let queue = dice.below(600);
             if !model[queue].is_empty() {
-                assert_eq!(queues.remove(queue as u32, 0), model[queue].remove(0));
+                assert_eq!(queues.remove(LaneId::new(queue), 0), model[queue].remove(0));
                 total -= 1;
             }
         }
-        (0..600).for_each(|queue| assert_eq!(queues.get(queue as u32), model[queue]));
+        (0..600).for_each(|queue| assert_eq!(queues.get(LaneId::new(queue)), model[queue]));
         assert_eq!(queues.items.capacity(), capacity);
     }
 
@@ -307,14 +335,15 @@ mod tests {
                 let (queue, share) = (dice.below(count), dice.below(5));
                 for _ in 0..dice.below(400) {
                     let index = model[queue].len() * share / 4;
-                    queues.insert(queue as u32, index, item);
+                    queues.insert(LaneId::new(queue), index, item);
                     model[queue].insert(index, item);
                     item += 1;
                 }
                 let (queue, kept) = (dice.below(count), dice.below(3));
-                queues.retain(queue as u32, |item| *item % 3 < kept);
+                queues.retain(LaneId::new(queue), |item| *item % 3 < kept);
                 model[queue].retain(|item| item % 3 < kept);
-                (0..count).for_each(|queue| assert_eq!(queues.get(queue as u32), model[queue]));
+                (0..count)
+                    .for_each(|queue| assert_eq!(queues.get(LaneId::new(queue)), model[queue]));
             }
         }
     }
@@ -331,7 +360,7 @@ mod tests {
                             let nth = item / each;
                             let queue = if backward { count - 1 - nth } else { nth };
                             let index = if at_front { 0 } else { item % each };
-                            queues.insert(queue as u32, index, item);
+                            queues.insert(LaneId::new(queue), index, item);
                         }
                     });
                     assert!(shifted < 64 * total, "{shifted} for {count} x {each}");

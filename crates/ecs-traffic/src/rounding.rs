@@ -5,9 +5,10 @@ use ecs_motion::{Heading, Rounding};
 use glam::DVec2;
 
 use crate::Mover;
+use crate::ids::PieceId;
 use crate::network::Network;
 use crate::trip::Trip;
-use crate::units::{Milli, NONE, to_milli};
+use crate::units::{Milli, to_milli};
 
 /// The way from a point behind a mover to one as far ahead, unless both lie on its own piece.
 #[inline]
@@ -22,48 +23,52 @@ pub(crate) fn rounded(
         // It is dealt its way only at the hold line.
         half = half.min(network.zone);
     }
-    let (piece, left) = (mover.piece_index, Milli::from(mover.left));
-    if left >= half && left + half <= network.piece_length(piece) {
+    let (piece, to_end) = (mover.piece_id, Milli::from(mover.to_end));
+    if to_end >= half && to_end + half <= network.piece_length(piece) {
         return None;
     }
     heading_between(
-        behind(network, trip, piece, left + half),
-        ahead(network, trip, piece, left - half),
+        behind(network, trip, piece, to_end + half),
+        ahead(network, trip, piece, to_end - half),
     )
 }
 
 /// The point so far before the end of a piece. Past all that is known, the way goes straight on.
-fn behind(network: &Network, trip: &Trip, mut piece: u32, mut left: Milli) -> DVec2 {
-    let mut lanes_left = trip.came.into_iter().take_while(|&piece| piece != NONE);
-    while left > network.piece_length(piece) {
-        let lane = network.stretch_of(piece).lane;
-        let on_lane = piece
-            .checked_sub(1)
-            .filter(|&before| network.stretch_of(before).lane == lane);
-        let Some(before) = on_lane.or_else(|| lanes_left.next()) else {
+fn behind(network: &Network, trip: &Trip, mut piece: PieceId, mut to_end: Milli) -> DVec2 {
+    let mut came = trip
+        .came
+        .iter()
+        .filter_map(|edge| network.graph.get_edge(edge));
+    while to_end > network.piece_length(piece) {
+        let edge = network.pieces[piece].edge;
+        let mut last_lane = || {
+            came.find(|came| came.to() == network.lane_of(edge).from)
+                .map(|came| came.id())
+        };
+        let before = if piece != network.stretch(edge).first_piece {
+            piece.plus(-1)
+        } else if let Some(before) = network.edge_before(edge).or_else(&mut last_lane) {
+            network.stretch(before).last_piece
+        } else {
             break;
         };
-        (piece, left) = (before, left - network.piece_length(piece));
+        (piece, to_end) = (before, to_end - network.piece_length(piece));
     }
-    network.piece(piece).exact_point(left)
+    network.pieces[piece].exact_point(to_end)
 }
 
-/// The same, for a `left` that may be negative.
-fn ahead(network: &Network, trip: &Trip, mut piece: u32, mut left: Milli) -> DVec2 {
-    let (mut leg, mut edges) = (trip.leg, 0);
-    // A roamer's lane may be a ring.
-    while left < 0 && edges <= network.graph.edges().len() {
-        let own = network.piece(piece);
-        if own.last {
-            let Some(next) = trip.edge_after_leg(network, own.edge, leg) else {
-                break;
-            };
-            (leg, edges) = (leg + trip.legs_in(network, own.edge), edges + 1);
-            piece = network.stretch(next).first_piece;
+/// The same, for a point that may lie past the end.
+fn ahead(network: &Network, trip: &Trip, mut piece: PieceId, mut to_end: Milli) -> DVec2 {
+    let mut edges = trip.edges_from(network, network.pieces[piece].edge).skip(1);
+    while to_end < 0 {
+        piece = if !network.pieces[piece].last {
+            piece.plus(1)
+        } else if let Some(next) = edges.next() {
+            network.stretch(next).first_piece
         } else {
-            piece += 1;
-        }
-        left += network.piece_length(piece);
+            break;
+        };
+        to_end += network.piece_length(piece);
     }
-    network.piece(piece).exact_point(left)
+    network.pieces[piece].exact_point(to_end)
 }

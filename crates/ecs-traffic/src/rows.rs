@@ -9,26 +9,36 @@ use ecs_motion::{
 use hecs::{Archetype, Entity, World};
 
 use crate::car::{Home, Seat};
-use crate::mover::Phase;
+use crate::ids::{Id, Per, SeatId};
 use crate::network::Network;
 use crate::rounding::rounded;
 use crate::state::State;
-use crate::units::slower;
+use crate::units::{faster, slower};
 use crate::{Mover, TrafficError};
 
 /// What the game has done to the movers since the last step. Taking it changes no state, so that
 /// a step can still be refused.
 #[derive(Debug, Default)]
 pub(crate) struct Survey {
-    /// For each slot: whether its entity still has its `Mover`. And how many have.
-    present: Vec<bool>,
+    /// Whether a seat's entity still has its `Mover`. And how many have.
+    present: Per<SeatId, bool>,
     present_count: usize,
-    /// The slots whose speed has changed, each with the new one.
-    speeds: Vec<(u32, f32)>,
+    /// In the order of their seats.
+    changes: Vec<Change>,
     pub(crate) top_speed: f32,
-    pub(crate) least_radius: i32,
+    pub(crate) least_radius: f32,
     /// The lowest entity that must be left alone.
     pub(crate) fault: Option<(Entity, TrafficError)>,
+}
+
+/// What the game has newly set on a mover.
+#[derive(Clone, Copy, Debug)]
+struct Change {
+    seat: SeatId,
+    speed: f32,
+    kind: u16,
+    /// It stops at once, even if it has brakes.
+    halts: bool,
 }
 
 /// Why the movers of an archetype cannot be moved, as the error for one of them.
@@ -60,10 +70,10 @@ impl Survey {
     ) {
         self.present.clear();
         self.present.resize(seats.len(), false);
-        self.speeds.clear();
-        self.speeds.reserve(seats.len());
+        self.changes.clear();
+        self.changes.reserve(seats.len());
         self.fault = None;
-        let (mut top_speed, mut least_radius, mut count): (f32, i32, usize) = (0.0, i32::MAX, 0);
+        let (mut top_speed, mut least_radius, mut count): (f32, f32, usize) = (0.0, f32::MAX, 0);
         for rows in Table::of(world) {
             let Some(movers) = rows.archetype().get::<&Mover>() else {
                 continue;
@@ -72,7 +82,7 @@ impl Survey {
             let paces = rows.archetype().get::<&Pace>();
             let paces = paces.as_deref();
             for (row, mover) in movers.iter().enumerate() {
-                if mover.network != network.tag() || mover.phase == Phase::Left {
+                if mover.network != network.tag || !mover.phase.is_in_network() {
                     continue;
                 }
                 let entity = rows.entity(row);
@@ -83,21 +93,36 @@ impl Survey {
                 if faulty && let Some(error) = fault_of(list, rows.archetype(), entity) {
                     self.blame(entity, error);
                 }
-                let speed = match paces {
-                    _ if faulty || mover.paused => 0.0,
-                    Some(paces) => paced(network, mover, paces[row]),
-                    None => mover.speed,
+                let (speed, halts) = match paces {
+                    _ if faulty || mover.paused => (0.0, mover.pace > 0.0),
+                    Some(paces) => (paced(network, mover, paces[row]), false),
+                    None => (mover.speed, false),
                 };
-                if speed != seat.speed {
-                    self.speeds.push((mover.slot, speed));
+                if (speed != seat.speed) | (mover.kind != seat.kind) | halts {
+                    self.changes.push(Change {
+                        seat: mover.seat,
+                        speed,
+                        kind: mover.kind,
+                        halts,
+                    });
                 }
-                self.present[mover.slot as usize] = true;
+                self.present[mover.seat] = true;
                 count += 1;
-                top_speed = if speed > top_speed { speed } else { top_speed };
-                least_radius = least_radius.min(seat.radius);
+                top_speed = faster(speed, top_speed);
+                least_radius = slower(mover.radius, least_radius);
             }
         }
         (self.top_speed, self.least_radius, self.present_count) = (top_speed, least_radius, count);
+        self.changes.sort_unstable_by_key(|change| change.seat);
+    }
+
+    /// The speed that a mover is about to have, unless it is gone.
+    pub(crate) fn speed_of(&self, state: &State, seat: SeatId) -> Option<f32> {
+        let change = self
+            .changes
+            .binary_search_by_key(&seat, |change| change.seat);
+        self.present[seat]
+            .then(|| change.map_or(state.seats[seat].speed, |index| self.changes[index].speed))
     }
 
     #[cold]
@@ -107,17 +132,32 @@ impl Survey {
         }
     }
 
-    /// Sets the new speeds, and takes out the movers that are gone.
+    /// Sets the new speeds and kinds, and takes out the movers that are gone.
     pub(crate) fn apply(&self, network: &Network, state: &mut State, untidy: &mut Vec<Home>) {
-        for &(slot, speed) in &self.speeds {
-            state.seats[slot as usize].speed = speed;
-            untidy.push(state.trips.of(slot).home);
+        for &Change {
+            seat,
+            speed,
+            kind,
+            halts,
+        } in &self.changes
+        {
+            (state.seats[seat].speed, state.seats[seat].kind) = (speed, kind);
+            if halts
+                && state
+                    .motors
+                    .get(seat.index())
+                    .is_some_and(|motor| motor.braking > 0.0)
+            {
+                state.places[seat].pace = 0.0;
+            }
+            untidy.push(state.home(network, seat));
         }
         if self.present_count < state.len() {
-            // In the order of the slots, so that the order of the rows does not decide their reuse.
-            for (&present, slot) in self.present.iter().zip(0..) {
-                if !present && state.seats[slot as usize].entity.is_some() {
-                    untidy.push(state.vacate(slot));
+            // In the order of the seats, so that the order of the rows does not decide their reuse.
+            for seat in self.present.ids().iter() {
+                if !self.present[seat] && state.seats[seat].entity.is_some() {
+                    untidy.push(state.home(network, seat));
+                    state.vacate(seat);
                 }
             }
         }
@@ -139,7 +179,7 @@ fn paced(network: &Network, mover: &Mover, pace: Pace) -> f32 {
 /// The seat that a mover names, if it is that entity's.
 #[inline]
 fn seat_of<'a>(seats: &'a [Seat], mover: &Mover, entity: Entity) -> Option<&'a Seat> {
-    (seats.get(mover.slot as usize)).filter(|seat| seat.entity == Some(entity))
+    (seats.get(mover.seat.index())).filter(|seat| seat.entity == Some(entity))
 }
 
 /// Writes every mover's position, and its heading and previous position if it has them.
@@ -166,22 +206,21 @@ pub(crate) fn write_poses(
         let mut previous = archetype.get::<&mut PreviousPosition>();
         let sides = archetype.get::<&SideOffset>();
         for (row, (mover, position)) in movers.iter_mut().zip(positions.iter_mut()).enumerate() {
-            if mover.network != network.tag() {
+            if mover.network != network.tag {
                 continue;
             }
             let before = position.0;
-            if mover.phase != Phase::Left {
+            if mover.phase.is_in_network() {
                 if survey.fault.is_some()
                     && seat_of(&state.seats, mover, rows.entity(row)).is_none()
                 {
                     continue;
                 }
-                let seat = &state.seats[mover.slot as usize];
-                if mover.piece_index != seat.piece {
-                    (mover.piece, mover.piece_index) = (*network.piece(seat.piece), seat.piece);
+                let place = state.places[mover.seat];
+                if mover.piece_id != place.piece {
+                    (mover.piece, mover.piece_id) = (network.pieces[place.piece], place.piece);
                 }
-                let progress = state.progress[mover.slot as usize];
-                (mover.left, mover.pace, mover.phase) = (progress.left, progress.pace, seat.phase);
+                (mover.to_end, mover.pace, mover.phase) = (place.to_end, place.pace, place.phase);
                 let side = sides.as_ref().map(|sides| sides[row]);
                 let (point, heading) = mover.pose(side, None);
                 position.0 = point;
@@ -201,9 +240,9 @@ pub(crate) fn write_poses(
         {
             let mover = &movers[row];
             // One that has just left has its trip until this step ends.
-            if mover.network == network.tag()
+            if mover.network == network.tag
                 && seat_of(&state.seats, mover, rows.entity(row)).is_some()
-                && let Some(heading) = rounded(network, state.trips.of(mover.slot), mover, rounding)
+                && let Some(heading) = rounded(network, state.trips.of(mover.seat), mover, rounding)
             {
                 positions[row].0 = mover
                     .pose(sides.as_ref().map(|sides| sides[row]), Some(heading))

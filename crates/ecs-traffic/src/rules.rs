@@ -18,6 +18,16 @@ pub enum Merge {
     FirstCome,
 }
 
+/// The side of the road that traffic keeps to, where +x is to the right and +y is up. If +y is
+/// down, the two swap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// That of a negative `SideOffset`.
+    Right,
+    /// That of a positive `SideOffset`.
+    Left,
+}
+
 /// How movers keep their distance and merge. [`Traffic::new`](crate::Traffic::new) checks them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rules {
@@ -26,9 +36,11 @@ pub struct Rules {
     pub(crate) merge: Merge,
     pub(crate) patience: f32,
     pub(crate) max_zone: f32,
+    /// `None` while junctions are single file.
+    pub(crate) side: Option<Side>,
 }
 
-impl_state_hash!(Rules { max_radius, clearance, merge => *merge as u8, patience, max_zone });
+impl_state_hash!(Rules { max_radius, clearance, merge => *merge as u8, patience, max_zone, side => side.map(|side| side as u8) });
 
 impl Rules {
     /// Rules for movers of at most `max_radius` that keep `clearance` between their bodies, both
@@ -40,6 +52,7 @@ impl Rules {
             merge: Merge::Soonest,
             patience: 5.0,
             max_zone: 0.0,
+            side: None,
         }
     }
 
@@ -50,7 +63,7 @@ impl Rules {
         self
     }
 
-    /// Sets how many seconds a mover gives way to sooner ones: 5 by default.
+    /// Sets how many seconds a mover gives way, to sooner ones or to a higher priority: 5 by default.
     #[must_use]
     pub fn with_patience(mut self, seconds: f32) -> Self {
         self.patience = seconds;
@@ -62,6 +75,14 @@ impl Rules {
     #[must_use]
     pub fn with_wide_zones(mut self, max_length: f32) -> Self {
         self.max_zone = max_length;
+        self
+    }
+
+    /// Lets movers cross a junction together unless their ways cross, or share a way in or out.
+    /// The side decides which turns cross. A junction of several nodes stays single file.
+    #[must_use]
+    pub fn with_shared_junctions(mut self, side: Side) -> Self {
+        self.side = Some(side);
         self
     }
 

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use ecs_motion::Behaviours;
-use ecs_motion::internal::check_dt;
 use hecs::World;
-use path_core::{NodeId, PathGraph, StateHash, StateHasher};
+use path_core::{GraphBuilder, NodeId, PathGraph, PathSet, StateHash, StateHasher};
 
 use crate::behaviour::declare;
 use crate::event::Events;
-use crate::network::Network;
+use crate::network::{Network, Part};
 use crate::placing::Newcomer;
 use crate::rows::{Survey, write_poses};
 use crate::state::State;
+use crate::sub_steps::split;
 use crate::tick::{Scratch, Tick};
-use crate::units::{Milli, slower, to_units};
+use crate::units::to_units;
 use crate::waiting::Wait;
 use crate::{
-    Fork, Gate, MAX_SUB_STEPS, NetworkError, NetworkWarning, Rules, TrafficError, TrafficEvent,
+    Fork, Gate, NetworkError, NetworkWarning, Rules, TrafficError, TrafficEvent, TrafficEventKind,
 };
 
 /// Movers on a [`PathGraph`] that queue, merge and keep their distance.
@@ -35,18 +35,39 @@ pub struct Traffic {
     /// The last drive that found no room.
     pub(crate) refused: Option<Wait>,
     survey: Survey,
+    /// The parts that the step moves, each with its number of ticks.
+    parts: Vec<(Part, u32)>,
     events: Events,
 }
 
 impl Traffic {
-    /// An empty network on a graph.
+    /// A network on a graph, with no movers yet.
     ///
     /// # Errors
     /// If a rule is out of its range, or the graph has no edges.
     pub fn new(graph: &PathGraph, rules: Rules) -> Result<Self, NetworkError> {
-        let network = Network::new(graph, rules)?;
+        rules.check()?;
+        if graph.edges().len() == 0 {
+            return Err(NetworkError::NoEdges);
+        }
+        Ok(Self::on(Network::new(graph, rules)))
+    }
+
+    /// A network without edges, for a game that builds all of it by [edits](Self::edit).
+    ///
+    /// # Errors
+    /// If a rule is out of its range.
+    pub fn empty(rules: Rules) -> Result<Self, NetworkError> {
+        rules.check()?;
+        let graph = GraphBuilder::new()
+            .build(&PathSet::new())
+            .or(Err(NetworkError::NoEdges))?;
+        Ok(Self::on(Network::new(&graph, rules)))
+    }
+
+    fn on(network: Network) -> Self {
         declare();
-        Ok(Self {
+        Self {
             state: State::new(&network),
             network: Arc::new(network),
             scratch: Scratch::default(),
@@ -54,8 +75,9 @@ impl Traffic {
             behaviours: Behaviours::new(),
             refused: None,
             survey: Survey::default(),
+            parts: Vec::new(),
             events: Events::default(),
-        })
+        }
     }
 
     /// Knowing these behaviours, so that a mover conflicts with a game's own too.
@@ -76,12 +98,31 @@ impl Traffic {
         self.events.clear();
         self.survey
             .take(world, &self.behaviours, &self.network, &self.state.seats);
-        let ticks = self.count_ticks(dt)?;
+        split(
+            &self.network,
+            &self.state,
+            &self.survey,
+            dt,
+            &mut self.parts,
+        )?;
         self.reserve();
+        self.report_edits(world);
         self.state.update_stops(&self.network);
         (self.survey).apply(&self.network, &mut self.state, &mut self.scratch.untidy);
-        for index in 0..ticks {
-            self.tick(index, f64::from(dt) / f64::from(ticks)).run();
+        for &(part, ticks) in &self.parts {
+            let seconds = f64::from(dt) / f64::from(ticks);
+            for index in 0..ticks {
+                let mut tick: Tick<'_> = Tick {
+                    network: &self.network,
+                    part,
+                    state: &mut self.state,
+                    scratch: &mut self.scratch,
+                    events: &mut self.events,
+                    start: f64::from(index) * seconds,
+                    seconds,
+                };
+                tick.run();
+            }
         }
         write_poses(
             world,
@@ -90,42 +131,32 @@ impl Traffic {
             &self.state,
             &self.survey,
         );
-        for slot in self.scratch.left.drain(..) {
-            self.state.vacate(slot);
+        for seat in self.scratch.departed.drain(..) {
+            self.state.vacate(seat);
         }
         self.state.losses.note_step();
         self.events.sort();
         self.survey.fault.map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    /// Into how many ticks a step must be split, so that nobody moves more than a gap in one.
-    fn count_ticks(&self, dt: f32) -> Result<u32, TrafficError> {
-        check_dt(dt).or(Err(TrafficError::BadDt { dt }))?;
-        let speed = slower(self.survey.top_speed, self.network.top_speed);
-        let least_gap = 2 * Milli::from(self.survey.least_radius) + self.network.clearance;
-        // An inexact dt must not split a step of exactly one gap.
-        let gaps = f64::from(speed) * f64::from(dt) * (1000.0 - 1e-4) / least_gap as f64;
-        if gaps > f64::from(MAX_SUB_STEPS) {
-            return Err(TrafficError::StepTooLong { dt, speed });
-        }
-        Ok((gaps.ceil() as u32).max(u32::from(dt > 0.0)))
-    }
-
     /// Sizes the buffers by the number of movers, so that what they later do allocates nothing.
     fn reserve(&mut self) {
         self.state.reserve(&self.network);
-        self.scratch.reserve(&self.network, self.state.len());
+        self.scratch.reserve(&self.network, &self.state);
         self.events.reserve(2 * self.state.len());
     }
 
-    fn tick(&mut self, index: u32, seconds: f64) -> Tick<'_> {
-        Tick {
-            network: &self.network,
-            state: &mut self.state,
-            scratch: &mut self.scratch,
-            events: &mut self.events,
-            start: f64::from(index) * seconds,
-            seconds,
+    /// Reports what edits have done to the entities that are still there.
+    fn report_edits(&mut self, world: &World) {
+        for (entity, lost) in self
+            .state
+            .notices
+            .drain(..)
+            .filter(|notice| world.contains(notice.0))
+        {
+            let lost = lost.map(|destination| TrafficEventKind::RouteLost { destination });
+            self.events
+                .push(entity, 0.0, lost.unwrap_or(TrafficEventKind::Stranded));
         }
     }
 
@@ -144,7 +175,7 @@ impl Traffic {
         self.len() == 0
     }
 
-    /// The graph that it runs on.
+    /// The graph that it runs on, as the last edit left it.
     pub fn graph(&self) -> &PathGraph {
         &self.network.graph
     }
@@ -183,18 +214,32 @@ impl Traffic {
     /// If its edge is not in this network.
     #[track_caller]
     pub fn is_closed(&self, gate: Gate) -> bool {
+        self.check_gate(gate);
         self.state.gates.is_closed(&self.network, gate)
     }
 
     #[track_caller]
     fn set_gate(&mut self, gate: Gate, closed: bool) {
+        self.check_gate(gate);
         self.state.set_gate(&self.network, gate, closed);
+    }
+
+    #[track_caller]
+    fn check_gate(&self, gate: Gate) {
+        for edge in gate.edges() {
+            self.network.checked_stretch(edge);
+        }
+    }
+
+    /// The gates that are closed, in no particular order.
+    pub fn closed_gates(&self) -> impl Iterator<Item = Gate> + '_ {
+        self.state.gates.iter(&self.network)
     }
 
     /// Sets how a node deals movers without a route, and starts its dealing afresh.
     ///
     /// # Errors
-    /// If the node is not in this network, an edge with a weight does not leave it, or no weight
+    /// If the node is not in this network, an edge with a weight or a filter does not leave it, or no weight
     /// is above zero. Nothing has then changed.
     pub fn set_fork(&mut self, node: NodeId, fork: &Fork) -> Result<(), NetworkError> {
         self.state.forks.set(&self.network, node, fork)
@@ -213,6 +258,7 @@ impl Clone for Traffic {
             behaviours: self.behaviours.clone(),
             refused: None,
             survey: Survey::default(),
+            parts: Vec::new(),
             events: self.events.clone(),
         }
     }

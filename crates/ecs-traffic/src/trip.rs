@@ -1,18 +1,19 @@
-//! A mover's route, and its way through the next junction.
+//! A mover's route, and its way through the next junction. It names edges and nodes, never lanes,
+//! so an edit elsewhere leaves it as it is.
 
-use path_core::{EdgeId, impl_state_hash};
+use path_core::{EdgeId, NodeId, impl_state_hash};
 
 use crate::End;
-use crate::car::Home;
 use crate::drive::Route;
+use crate::ids::LaneId;
 use crate::network::Network;
-use crate::units::{FAR, Milli, NONE};
+use crate::units::{FAR, Milli};
 
 /// What lies ahead of a mover, in positions counted on from its lane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Way {
-    /// The lane by which it leaves the next junction, or `NONE`.
-    pub(crate) exit: u32,
+    /// The first edge of the lane by which it leaves the next junction.
+    pub(crate) exit: Option<EdgeId>,
     /// Where that lane starts or, without one, where the mover is last in the junction.
     pub(crate) exit_at: Milli,
     /// Where its route ends: `FAR` if that is beyond the exit lane.
@@ -22,100 +23,217 @@ pub(crate) struct Way {
 impl_state_hash!(Way { exit, exit_at, end });
 
 impl Way {
-    /// The way of a mover that is on edge `leg` of its route. Without a route, it is not known
-    /// beyond the lane.
-    pub(crate) fn ahead(network: &Network, route: &Route, leg: usize, edge: EdgeId) -> Self {
-        let stretch = network.stretch(edge);
-        let lane = network.lane(stretch.lane);
-        let mut way = Self {
-            exit: NONE,
-            exit_at: lane.length,
-            end: FAR,
+    /// Before anything is known.
+    pub(crate) const OPEN: Self = Self {
+        exit: None,
+        exit_at: 0,
+        end: FAR,
+    };
+
+    /// A roamer's, which leaves the junction by `exit` or ends in it.
+    pub(crate) fn dealt(network: &Network, exit: Option<LaneId>, exit_at: Milli) -> Self {
+        let exit = exit.map(|exit| &network.lanes[exit]);
+        let end = match exit {
+            None => exit_at,
+            Some(exit) if exit.downstream.is_none() => exit_at + exit.length,
+            Some(_) => FAR,
         };
-        if route.roams {
-            way.end = if lane.downstream == NONE {
+        Self {
+            exit: exit.map(|exit| exit.first_edge),
+            exit_at,
+            end,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn exit_lane(&self, network: &Network) -> Option<LaneId> {
+        self.exit.map(|edge| network.lane_id(edge))
+    }
+}
+
+/// What is kept of a route that an edit broke. The route itself is cut short.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lost {
+    pub(crate) destination: EdgeId,
+    /// How far before the end of its last edge the mover waits.
+    pub(crate) short: Milli,
+}
+
+impl_state_hash!(Lost { destination, short });
+
+/// A mover's ticket, as its trip knows it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pass {
+    /// A node of the junction.
+    pub(crate) node: NodeId,
+    /// Closed gates before this position still stop it: it got its ticket ahead of its hold line,
+    /// or from an edit, which asks no gate.
+    pub(crate) heeds_gates_to: Milli,
+}
+
+impl_state_hash!(Pass {
+    node,
+    heeds_gates_to
+});
+
+/// Up to four edges, the latest first.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trail {
+    indices: [u32; 4],
+    count: u8,
+}
+
+impl Trail {
+    fn push(&mut self, edge: EdgeId) {
+        let [first, second, third, _] = self.indices;
+        (self.indices, self.count) = (
+            [edge.index() as u32, first, second, third],
+            (self.count + 1).min(4),
+        );
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = EdgeId> {
+        self.indices
+            .into_iter()
+            .take(self.count.into())
+            .map(EdgeId::from_index)
+    }
+}
+
+/// What a mover needs only at nodes and junctions.
+#[derive(Clone, Debug)]
+pub(crate) struct Trip {
+    pub(crate) route: Route,
+    pub(crate) way: Way,
+    /// How many movers entered before it. It breaks ties, for determinism.
+    pub(crate) serial: u64,
+    /// The nanoseconds for which it has asked for a ticket.
+    pub(crate) waited: u64,
+    /// The index of its edge in its route. Without a route, how many lanes of its way it has taken.
+    pub(crate) leg: usize,
+    /// The first edges of the interior lanes that forks have dealt it.
+    pub(crate) dealt: Vec<EdgeId>,
+    pub(crate) pass: Option<Pass>,
+    pub(crate) end: End,
+    /// It roams, and an edit has left it in a junction with no way out.
+    pub(crate) trapped: bool,
+    /// Whether it drove on to its edge, past the gate at the start, and was not placed there.
+    pub(crate) drove_in: bool,
+    /// The last edge of each lane that it has lately come from.
+    pub(crate) came: Trail,
+    pub(crate) lost: Option<Lost>,
+}
+
+// Where it came from shows only in its heading, which is hashed too.
+impl_state_hash!(Trip {
+    serial, route, end => *end as u8, leg => *leg as u64, way, dealt, waited, pass, lost, trapped,
+    drove_in, came => ()
+});
+
+impl Trip {
+    /// Whether the end of its way is no arrival: it waits there for a route, or for an edit.
+    pub(crate) fn is_cut_short(&self) -> bool {
+        self.lost.is_some() || self.trapped
+    }
+
+    /// Where it stops if no gate stops it sooner.
+    pub(crate) fn last_stop(&self) -> Milli {
+        if self.end == End::Hold || self.is_cut_short() {
+            self.way.end
+        } else {
+            FAR
+        }
+    }
+
+    /// Where its route ends, on the lane that it ends on.
+    fn end_on_lane(&self, network: &Network) -> Milli {
+        let last = self.route.edges[self.route.edges.len() - 1];
+        network.stretch(last).end - self.lost.map_or(0, |lost| lost.short)
+    }
+
+    /// The lanes of its route from its own on: each with the position of its start, and whether
+    /// the route ends on it.
+    pub(crate) fn lanes_ahead<'a>(
+        &'a self,
+        network: &'a Network,
+    ) -> impl Iterator<Item = (LaneId, Milli, bool)> + Clone + 'a {
+        let (mut leg, mut next_start): (usize, Milli) = (self.leg, 0);
+        std::iter::from_fn(move || {
+            let stretch = network.stretch(*self.route.edges.get(leg)?);
+            let start = next_start;
+            next_start += network.lanes[stretch.lane].length;
+            leg += stretch.edges_after as usize + 1;
+            Some((stretch.lane, start, leg >= self.route.edges.len()))
+        })
+    }
+
+    /// Its way from `edge`, which it is on. Without a route, that is not known beyond the lane.
+    pub(crate) fn way_ahead(&self, network: &Network, edge: EdgeId) -> Way {
+        let lane = network.lane_of(edge);
+        let mut way = Way {
+            exit_at: lane.length,
+            ..Way::OPEN
+        };
+        if self.route.roams {
+            way.end = if lane.downstream.is_none() {
                 lane.length
             } else {
                 FAR
             };
             return way;
         }
-        let last = network.stretch(route.edges[route.edges.len() - 1]);
-        for (index, (lane, start, is_last)) in lanes_ahead(network, route, leg).enumerate() {
+        for (index, (lane, start, is_last)) in self.lanes_ahead(network).enumerate() {
             if is_last {
-                way.end = start + last.end;
+                way.end = start + self.end_on_lane(network);
                 way.exit_at = way.exit_at.max(way.end);
             }
-            if index > 0 && !network.lane(lane).interior {
-                (way.exit, way.exit_at) = (lane, start);
+            if index > 0 && !network.lanes[lane].interior {
+                (way.exit, way.exit_at) = (Some(network.lanes[lane].first_edge), start);
                 break;
             }
         }
         way
     }
-}
 
-/// The lanes of a route from edge `leg` on: each with the position of its start, and whether the
-/// route ends on it.
-pub(crate) fn lanes_ahead<'a>(
-    network: &'a Network,
-    route: &'a Route,
-    mut leg: usize,
-) -> impl Iterator<Item = (u32, Milli, bool)> + 'a {
-    let mut next_start: Milli = 0;
-    std::iter::from_fn(move || {
-        let stretch = network.stretch(*route.edges.get(leg)?);
-        let start = next_start;
-        next_start += network.lane(stretch.lane).length;
-        leg += stretch.edges_after as usize + 1;
-        Some((stretch.lane, start, leg >= route.edges.len()))
-    })
-}
-
-/// What a mover needs only at nodes and junctions.
-#[derive(Clone, Debug)]
-pub(crate) struct Trip {
-    /// How many movers entered before it. It breaks ties, for determinism.
-    pub(crate) serial: u64,
-    pub(crate) route: Route,
-    pub(crate) end: End,
-    /// The index of its edge in its route. Without a route, how many lanes of its way it has taken.
-    pub(crate) leg: usize,
-    pub(crate) way: Way,
-    /// The interior lanes that forks have dealt it.
-    pub(crate) dealt: Vec<u32>,
-    /// The nanoseconds for which it has asked for a ticket.
-    pub(crate) waited: u64,
-    pub(crate) home: Home,
-    /// The last piece of each lane that it has lately left, the latest first, or `NONE`.
-    pub(crate) came: [u32; 4],
-}
-
-// The queues, which are hashed, say where its home is. Where it came from shows only in its
-// heading, which is hashed too.
-impl_state_hash!(Trip {
-    serial, route, end => *end as u8, leg => *leg as u64, way, dealt, waited, home => (), came => ()
-});
-
-impl Trip {
     /// The edge that it takes after `edge`, which it is on.
     pub(crate) fn edge_after(&self, network: &Network, edge: EdgeId) -> Option<EdgeId> {
         self.edge_after_leg(network, edge, self.leg)
     }
 
-    /// The same, once it has got to this leg.
-    pub(crate) fn edge_after_leg(
-        &self,
-        network: &Network,
-        edge: EdgeId,
-        leg: usize,
-    ) -> Option<EdgeId> {
+    fn edge_after_leg(&self, network: &Network, edge: EdgeId, leg: usize) -> Option<EdgeId> {
         if !self.route.roams {
             return self.route.edges.get(leg + 1).copied();
         }
-        network.stretch(edge).next.or_else(|| {
-            let lane = *self.dealt.iter().chain([&self.way.exit]).nth(leg)?;
-            (lane != NONE).then(|| network.lane(lane).first_edge)
+        let next_lane = || self.dealt.iter().copied().chain(self.way.exit).nth(leg);
+        network.stretch(edge).next.or_else(next_lane)
+    }
+
+    /// `edge`, which it is on, and those that it is known to take after that.
+    pub(crate) fn edges_from<'a>(
+        &'a self,
+        network: &'a Network,
+        edge: EdgeId,
+    ) -> impl Iterator<Item = EdgeId> + 'a {
+        let next = move |&(edge, leg): &(EdgeId, usize)| {
+            Some((
+                self.edge_after_leg(network, edge, leg)?,
+                leg + self.legs_in(network, edge),
+            ))
+        };
+        std::iter::successors(Some((edge, self.leg)), next).map(|(edge, _)| edge)
+    }
+
+    /// The same, each with the position of its start, given the first one's.
+    pub(crate) fn starts_from<'a>(
+        &'a self,
+        network: &'a Network,
+        (edge, start): (EdgeId, Milli),
+    ) -> impl Iterator<Item = (EdgeId, Milli)> + 'a {
+        self.edges_from(network, edge).scan(start, |start, edge| {
+            Some((
+                edge,
+                std::mem::replace(start, *start + network.stretch(edge).length()),
+            ))
         })
     }
 
@@ -124,13 +242,12 @@ impl Trip {
         usize::from(!self.route.roams || network.stretch(edge).next.is_none())
     }
 
-    /// Notes that it has passed the end of a piece that ends an edge.
-    pub(crate) fn pass(&mut self, network: &Network, piece: u32) {
-        let edge = network.piece(piece).edge;
+    /// Notes that it has passed the end of an edge.
+    pub(crate) fn leave(&mut self, network: &Network, edge: EdgeId) {
         self.leg += self.legs_in(network, edge);
+        self.drove_in = true;
         if network.stretch(edge).next.is_none() {
-            let [first, second, third, _] = self.came;
-            self.came = [piece, first, second, third];
+            self.came.push(edge);
         }
     }
 
@@ -140,7 +257,6 @@ impl Trip {
             self.leg = 0;
             self.dealt.clear();
         }
-        self.way = Way::ahead(network, &self.route, self.leg, edge);
-        self.home = Home::Lane(network.stretch(edge).lane);
+        (self.way, self.pass, self.trapped) = (self.way_ahead(network, edge), None, false);
     }
 }

@@ -5,8 +5,6 @@ pub(crate) type Milli = i64;
 
 /// Further than anything, with room to add lengths to it.
 pub(crate) const FAR: Milli = 1 << 61;
-/// In place of the index of a lane or a junction.
-pub(crate) const NONE: u32 = u32::MAX;
 
 /// The nearest whole number of thousandths to a length that is not negative.
 pub(crate) fn to_milli(units: impl Into<f64>) -> Milli {
@@ -22,4 +20,10 @@ pub(crate) fn to_units(length: Milli) -> f32 {
 #[inline]
 pub(crate) fn slower(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
+}
+
+/// The higher of two speeds, likewise.
+#[inline]
+pub(crate) fn faster(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }

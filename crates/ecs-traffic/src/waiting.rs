@@ -2,9 +2,10 @@
 
 use hecs::World;
 
+use crate::ids::{Id, LaneId};
 use crate::network::Network;
-use crate::placing::{Bid, Refusal, Start};
-use crate::units::{Milli, slower, to_milli};
+use crate::placing::{Bid, Refusal, Start, first_speed};
+use crate::units::{Milli, to_milli};
 use crate::{Drive, Mover, Traffic};
 
 /// What a spawner keeps of a refused drive: the network's digest, the lane and the radius, the
@@ -12,10 +13,10 @@ use crate::{Drive, Mover, Traffic};
 pub(crate) type Wait = [u64; 4];
 
 pub(crate) fn wait_of(network: &Network, drive: &Drive, start: Start) -> Wait {
-    let speed = slower(drive.speed, network.stretch(start.edge).speed_limit);
+    let speed = first_speed(network, drive, start.edge);
     [
         network.digest,
-        u64::from(start.lane(network)) << 32 | to_milli(drive.radius) as u64,
+        (start.lane(network).index() as u64) << 32 | to_milli(drive.radius) as u64,
         start.at as u64,
         speed.to_bits().into(),
     ]
@@ -31,17 +32,17 @@ impl Traffic {
         let speed = f64::from(f32::from_bits(speed as u32));
         // Getting less far than this brings it only nearer to those behind.
         let bid = Bid {
-            lane: (lane_and_radius >> 32) as u32,
+            lane: LaneId::new((lane_and_radius >> 32) as usize),
             radius: Milli::from(lane_and_radius as u32),
             from: start as Milli,
             to: start as Milli + to_milli(speed * f64::from(seconds)),
         };
         // This lookup takes half the instructions of one through a shared world.
-        let mut stands = |slot| {
-            let mover = world.query_one_mut::<&Mover>(self.state.entity_in(slot));
-            self.fills(slot, mover.ok())
+        let mut stands = |seat| {
+            let mover = world.query_one_mut::<&Mover>(self.state.entity_in(seat));
+            self.fills(seat, mover.ok())
         };
-        match self.state.fit_between(&self.network, bid) {
+        match self.state.fit_between(&self.network, bid, |_| true) {
             Ok(_) => false,
             Err(Refusal::Occupied { by, behind }) => stands(by) && behind.is_none_or(stands),
             Err(full) => !self.drop_obstacles(world, bid.lane, full),

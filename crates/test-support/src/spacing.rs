@@ -64,10 +64,23 @@ impl<E: Copy + Debug + Ord> Spacing<E> {
     /// # Errors
     /// A description of two bodies that are too near.
     pub fn check(&self, bodies: &[Body<E>], tolerance: f32) -> Result<(), String> {
+        self.check_unless(bodies, tolerance, |_, _| false)
+    }
+
+    /// The same, but each pair that is too near is put to `excused`, by its indices.
+    ///
+    /// # Errors
+    /// A description of two bodies that are too near, and not excused.
+    pub fn check_unless(
+        &self,
+        bodies: &[Body<E>],
+        tolerance: f32,
+        mut excused: impl FnMut(usize, usize) -> bool,
+    ) -> Result<(), String> {
         let reach = 2.0 * self.max_radius + self.clearance;
-        let measure = |a: usize, b: usize, apart| {
+        let mut measure = |a: usize, b: usize, apart| {
             let gap = bodies[a].radius + self.clearance + bodies[b].radius;
-            match a == b || apart >= gap - tolerance {
+            match a == b || apart >= gap - tolerance || excused(a, b) {
                 true => Ok(()),
                 false => Err(format!(
                     "{:?} and {:?} are {apart} apart, not {gap}",

@@ -1,40 +1,67 @@
-//! Finding the cycles of a directed graph, by Kosaraju's algorithm without recursion.
+//! Finding the cycles of a directed graph, by Tarjan's algorithm without recursion.
 
-use crate::units::NONE;
+/// A list for each index, all in one array.
+pub(super) struct Lists<T> {
+    /// Where each list starts, and where the last ends.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
 
-/// A label for each of `count` vertices. Two have the same if each can reach the other.
-pub(super) fn strong_components(count: usize, links: &[(u32, u32)]) -> Vec<u32> {
-    let mut onward: Vec<Vec<u32>> = vec![Vec::new(); count];
-    let mut backward: Vec<Vec<u32>> = vec![Vec::new(); count];
-    for &(from, to) in links {
-        onward[from as usize].push(to);
-        backward[to as usize].push(from);
+impl<T: Copy> Lists<T> {
+    /// Takes each item with the index of its list, and keeps their order.
+    pub(super) fn new(count: usize, pairs: &[(usize, T)]) -> Self {
+        let mut starts: Vec<u32> = vec![0; count + 1];
+        pairs.iter().for_each(|pair| starts[pair.0] += 1);
+        (1..=count).for_each(|list| starts[list] += starts[list - 1]);
+        let mut items = Vec::from_iter(pairs.iter().map(|pair| pair.1));
+        for &(list, item) in pairs.iter().rev() {
+            starts[list] -= 1;
+            items[starts[list] as usize] = item;
+        }
+        Self { starts, items }
     }
 
-    let mut seen = vec![false; count];
-    let mut finished: Vec<u32> = Vec::with_capacity(count);
-    let mut open: Vec<u32> = Vec::new();
-    for root in 0..count as u32 {
-        if !seen[root as usize] {
-            open.push(root);
-        }
-        while let Some(&vertex) = open.last() {
-            seen[vertex as usize] = true;
-            match onward[vertex as usize].pop() {
-                Some(next) if seen[next as usize] => {}
-                Some(next) => open.push(next),
-                None => finished.extend(open.pop()),
+    #[inline]
+    pub(super) fn of(&self, list: usize) -> &[T] {
+        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+}
+
+/// A label below `count` for each of so many vertices. Two have the same if each can reach the other.
+pub(crate) fn strong_components(count: usize, links: &[(usize, u32)]) -> Vec<u32> {
+    const UNSEEN: u32 = 0;
+    const LABELLED: u32 = u32::MAX;
+    let onward = Lists::new(count, links);
+    // For each vertex: the earliest visit that it is known to lead back to.
+    let (mut earliest, mut visits): (Vec<u32>, u32) = (vec![UNSEEN; count], 0);
+    let (mut labels, mut unlabelled): (Vec<u32>, Vec<usize>) = (vec![0; count], Vec::new());
+    // The way from the root: each vertex, its visit, and the links that it has yet to follow.
+    let mut way: Vec<(usize, u32, &[u32])> = Vec::new();
+    for root in 0..count {
+        let mut found = Some(root).filter(|_| earliest[root] == UNSEEN);
+        loop {
+            if let Some(vertex) = found.take() {
+                visits += 1;
+                earliest[vertex] = visits;
+                unlabelled.push(vertex);
+                way.push((vertex, visits, onward.of(vertex)));
             }
-        }
-    }
-
-    let mut labels = vec![NONE; count];
-    for &root in finished.iter().rev() {
-        open.push(root);
-        while let Some(vertex) = open.pop() {
-            if labels[vertex as usize] == NONE {
-                labels[vertex as usize] = root;
-                open.extend(&backward[vertex as usize]);
+            let Some((vertex, visit, rest)) = way.last_mut() else {
+                break;
+            };
+            match rest.first().map(|&next| next as usize) {
+                Some(next) if earliest[next] == UNSEEN => found = Some(next),
+                Some(next) => {
+                    (earliest[*vertex], *rest) = (earliest[*vertex].min(earliest[next]), &rest[1..])
+                }
+                None => {
+                    while earliest[*vertex] == *visit
+                        && let Some(member) = unlabelled.pop()
+                    {
+                        (labels[member], earliest[member]) = (*vertex as u32, LABELLED);
+                    }
+                    way.pop();
+                }
             }
         }
     }

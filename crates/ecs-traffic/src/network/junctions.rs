@@ -1,53 +1,106 @@
-//! Fusing nodes into junctions, and the lines and slots of the lanes between them.
+//! Fusing nodes into junctions, and the lines and capacities of the lanes between them.
+
+use std::num::NonZeroU32;
 
 use path_core::NodeId;
 use path_core::internal::Groups;
 
-use super::cycles::strong_components;
-use super::{Junction, Lane, Network};
-use crate::units::{Milli, NONE};
+use super::cycles::{Lists, strong_components};
+use super::{Junction, Lane, Network, Passing, sign};
+use crate::ids::{Id, Ids, LaneId};
+use crate::units::Milli;
 
 impl Network {
     /// Whether a node is a plain source or sink: one that only one edge meets.
     fn is_tip(&self, node: NodeId) -> bool {
-        self.graph.node(node).incoming().len() + self.graph.node(node).outgoing().len() == 1
+        let node = self.graph.node(node);
+        node.incoming().len() + node.outgoing().len() == 1
     }
 
-    /// Makes one junction of the nodes that short lanes connect, and sets the hold lines.
-    pub(super) fn fuse_junctions(&mut self) {
-        let mut groups = Groups::new(self.node_junctions.len());
-        let mut joins = vec![false; self.node_junctions.len()];
-        for index in 0..self.lanes.len() {
+    /// A lane between two junctions that is shorter has no room to wait on.
+    pub(super) fn least_lane(&self) -> Milli {
+        2 * self.zone + self.max_gap
+    }
+
+    /// Makes the junctions of one part. Nodes that short lanes connect become one.
+    pub(super) fn fuse_junctions(
+        &mut self,
+        nodes: &[NodeId],
+        lanes: Ids<LaneId>,
+        fused: &mut Groups,
+    ) {
+        for lane in lanes.iter() {
             let Lane {
                 from, to, length, ..
-            } = self.lanes[index];
-            joins[from.index()] = !self.is_tip(from);
-            joins[to.index()] = !self.is_tip(to);
-            if joins[from.index()] && joins[to.index()] && length < 2 * self.zone + self.max_gap {
-                self.lanes[index].interior = true;
-                groups.unite(from.index(), to.index());
+            } = self.lanes[lane];
+            if length < self.least_lane() && !self.is_tip(from) && !self.is_tip(to) {
+                self.lanes[lane].interior = true;
+                fused.unite(from.index(), to.index());
             }
         }
-        for node in (0..joins.len()).filter(|&node| joins[node]) {
-            let first = groups.first(node);
-            if first == node {
-                self.node_junctions[node] = self.junctions.len() as u32;
-                self.junctions.push(Junction::default());
+        for &node in nodes {
+            let is_passed =
+                self.branches(node).len() == 0 && self.graph.node(node).outgoing().len() > 0;
+            if is_passed || self.is_tip(node) {
+                continue;
             }
-            self.node_junctions[node] = self.node_junctions[first];
-            let junction = &mut self.junctions[self.node_junctions[node] as usize];
-            self.longest_way = self.longest_way.max(junction.node_count as usize);
-            junction.node_count += 1;
+            let id = self.nodes[fused.first(node.index())]
+                .junction
+                .unwrap_or_else(|| {
+                    self.junctions.push(Junction {
+                        node,
+                        entries: 0..0,
+                        entry_count: 0,
+                        exit_count: 0,
+                        node_count: 0,
+                        passing: Passing::SingleFile,
+                        ranked: false,
+                        signature: 0,
+                    });
+                    Id::new(self.junctions.len() - 1)
+                });
+            self.nodes[node.index()].junction = Some(id);
+            self.longest_way = self.longest_way.max(self.junctions[id].node_count as usize);
+            self.junctions[id].node_count += 1;
         }
-        for (lane, index) in self.lanes.iter_mut().zip(0..) {
-            lane.upstream = self.node_junctions[lane.from.index()];
-            lane.downstream = self.node_junctions[lane.to.index()];
-            if lane.upstream != NONE && !lane.interior {
-                self.junctions[lane.upstream as usize].exit_count += 1;
+    }
+
+    /// Tells lanes and junctions of each other, and sets the hold lines.
+    pub(super) fn meet_lanes(&mut self) {
+        for (lane, signature) in self.lanes.iter_mut().zip(self.signatures.iter_mut()) {
+            lane.upstream = self.nodes[lane.from.index()].junction;
+            lane.downstream = self.nodes[lane.to.index()].junction;
+            let opposite = self.graph.edge(lane.last_edge).opposite();
+            lane.u_turn = opposite.map(|edge| self.stretches[edge.index()].lane);
+            let ends = [lane.upstream, lane.downstream].map(|end| u64::from(end.is_some()));
+            *signature = sign(*signature, 2 * ends[0] + ends[1]);
+            if let Some(junction) = lane.upstream.map(|id| &mut self.junctions[id]) {
+                junction.signature = junction.signature.wrapping_add(sign(*signature, 1));
+                junction.exit_count += u32::from(!lane.interior);
             }
-            if lane.downstream != NONE && !lane.interior {
-                self.junctions[lane.downstream as usize].entries.push(index);
+            if let Some(junction) = lane.downstream.map(|id| &mut self.junctions[id])
+                && !lane.interior
+            {
+                junction.signature = junction.signature.wrapping_add(sign(*signature, 2));
+                junction.entry_count += 1;
                 lane.hold = lane.length - self.zone;
+            }
+        }
+        let mut start = 0;
+        for junction in self.junctions.iter_mut() {
+            junction.entries = start..start;
+            start += junction.entry_count;
+        }
+        self.entries.resize(start as usize, LaneId::default());
+        for (lane, id) in self.lanes.iter().zip(self.lanes.ids().iter()) {
+            if let Some(junction) = lane.downstream.filter(|_| !lane.interior) {
+                let Junction {
+                    entries, ranked, ..
+                } = &mut self.junctions[junction];
+                self.entries[entries.end as usize] = id;
+                entries.end += 1;
+                *ranked |=
+                    self.lanes[self.entries[entries.start as usize]].priority != lane.priority;
             }
         }
     }
@@ -55,54 +108,66 @@ impl Network {
     /// Gives each junction's nodes values that grow along every interior lane by its length.
     /// A junction that has no such values is exclusive, and all its nodes count as 0.
     pub(super) fn lay_axes(&mut self) {
-        let mut links: Vec<Vec<(usize, Milli)>> = vec![Vec::new(); self.node_junctions.len()];
+        let mut links: Vec<(usize, (usize, Milli))> = Vec::new();
         for lane in self.lanes.iter().filter(|lane| lane.interior) {
-            links[lane.from.index()].push((lane.to.index(), lane.length));
-            links[lane.to.index()].push((lane.from.index(), -lane.length));
+            let (from, to) = (lane.from.index(), lane.to.index());
+            links.extend([(from, (to, lane.length)), (to, (from, -lane.length))]);
         }
-        let mut values = vec![None; links.len()];
+        let onward = Lists::new(self.nodes.len(), &links);
+        let mut known = vec![false; self.nodes.len()];
         let mut open: Vec<(usize, Milli)> = Vec::new();
-        for root in 0..links.len() {
-            if values[root].is_none() {
-                open.push((root, 0));
-            }
+        for junction in self.junctions.iter_mut() {
+            open.push((junction.node.index(), 0));
             while let Some((node, value)) = open.pop() {
-                if let Some(known) = values[node] {
-                    self.junctions[self.node_junctions[node] as usize].exclusive |= known != value;
-                    continue;
+                if !std::mem::replace(&mut known[node], true) {
+                    self.nodes[node].axis = value;
+                    open.extend(onward.of(node).iter().map(|&(to, by)| (to, value + by)));
+                } else if self.nodes[node].axis != value {
+                    junction.passing = Passing::Exclusive;
                 }
-                values[node] = Some(value);
-                open.extend(links[node].iter().map(|&(to, by)| (to, value + by)));
             }
         }
-        for lane in self.lanes.iter_mut().filter(|lane| lane.downstream != NONE) {
-            let exclusive = self.junctions[lane.downstream as usize].exclusive;
-            lane.axis = values[lane.to.index()].filter(|_| !exclusive).unwrap_or(0) - lane.length;
+        for (node, _) in links {
+            let role = &mut self.nodes[node];
+            if role
+                .junction
+                .is_some_and(|id| self.junctions[id].passing == Passing::Exclusive)
+            {
+                role.axis = 0;
+            }
+        }
+        for lane in self.lanes.iter_mut() {
+            lane.axis = self.nodes[lane.to.index()].axis - lane.length;
         }
     }
 
-    /// Counts the slots of each lane whose overflow could lock a cycle or block cross traffic.
+    /// Gives a capacity to each lane whose overflow could lock a cycle or block cross traffic.
     pub(super) fn guard_lanes(&mut self) {
-        let links: Vec<(u32, u32)> = (self.lanes.iter())
-            .filter(|lane| lane.upstream != NONE && lane.downstream != NONE)
-            .map(|lane| (lane.upstream, lane.downstream))
-            .collect();
+        let link = |lane: &Lane| Some((lane.upstream?.index(), lane.downstream?.index() as u32));
+        let links = Vec::from_iter(self.lanes.iter().filter_map(link));
         let components = strong_components(self.junctions.len(), &links);
-        for lane in &mut self.lanes {
-            if lane.interior || lane.upstream == NONE || lane.length < self.zone {
+        for lane in self.lanes.iter_mut() {
+            lane.cyclic =
+                link(lane).is_some_and(|(from, to)| components[from] == components[to as usize]);
+            let Some(junction) = lane
+                .upstream
+                .filter(|_| !lane.interior && lane.length >= self.zone)
+            else {
                 continue;
-            }
-            let junction = &self.junctions[lane.upstream as usize];
-            let node = self.graph.node(lane.from);
-            let lone_ring = node.incoming().len() == 1 && node.outgoing().len() == 1;
-            let on_cycle = !lone_ring
-                && components.get(lane.downstream as usize)
-                    == components.get(lane.upstream as usize);
-            if on_cycle || (junction.entries.len() > 1 && junction.exit_count > 1) {
+            };
+            let junction = &self.junctions[junction];
+            let lone_ring = (
+                junction.node_count,
+                junction.entry_count,
+                junction.exit_count,
+            ) == (1, 1, 1)
+                && self.graph.node(lane.from).incoming().len() == 1;
+            let on_cycle = lane.cyclic && !lone_ring;
+            if on_cycle || (junction.entry_count > 1 && junction.exit_count > 1) {
                 let free_stretch = lane.hold.min(lane.length) - self.zone;
                 // On a cycle one place stays spare, so that the whole cycle can turn.
-                let slots = free_stretch / self.max_gap + i64::from(!on_cycle);
-                lane.slots = slots.min(i64::from(NONE - 1)) as u32;
+                let capacity = free_stretch / self.max_gap + i64::from(!on_cycle);
+                lane.capacity = NonZeroU32::new(capacity.min(u32::MAX.into()) as u32);
             }
         }
     }

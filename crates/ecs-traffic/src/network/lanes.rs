@@ -1,99 +1,93 @@
 //! Joining edges into lanes.
 
-use path_core::{Edge, EdgeId, NodeId, PathGraph, Vec2};
+use path_core::{Edge, Node, NodeId, PathGraph};
 
-use super::{Lane, Network, Stretch, pieces};
-use crate::units::{FAR, Milli, NONE};
+use super::{Lane, Network, sign};
+use crate::ids::Ids;
+use crate::units::{FAR, Milli, faster};
+
+/// Whether a node does more than pass one edge on to one other.
+fn ends_lanes(node: Node<'_>) -> bool {
+    node.incoming().len() != 1 || node.outgoing().len() != 1
+}
 
 impl Network {
-    /// Fills in the lanes, stretches, pieces and branches.
-    pub(super) fn join_lanes(&mut self) {
-        let graph = self.graph.clone();
-        let ends = lane_ends(&graph);
-        let mut last_edges: Vec<EdgeId> = Vec::new();
-        for node in graph.nodes() {
-            let first_lane = self.lanes.len() as u32;
-            for first in node.outgoing().filter(|_| ends[node.id().index()]) {
-                let edges = run_from(&graph, graph.edge(first), &ends);
-                last_edges.push(edges[edges.len() - 1].id());
-                self.add_lane(&edges);
+    /// Makes the lanes of the part that has these nodes, and returns its highest speed limit.
+    pub(super) fn join_lanes(&mut self, graph: &PathGraph, nodes: &[NodeId]) -> f32 {
+        let nodes = nodes.iter().map(|&node| graph.node(node));
+        // A plain ring is cut at its least x and y, so that the order of its edges does not matter.
+        let least = |a: &Node<'_>, b: &Node<'_>| {
+            let (a, b) = (a.position(), b.position());
+            a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y))
+        };
+        let is_ring = !nodes.clone().any(ends_lanes);
+        let cut = is_ring
+            .then(|| nodes.clone().min_by(least))
+            .flatten()
+            .map(Node::id);
+        let is_end = |node: Node<'_>| ends_lanes(node) || Some(node.id()) == cut;
+        let mut top_speed: f32 = 0.0;
+        for node in nodes.filter(|&node| is_end(node)) {
+            let first_lane = self.lanes.len();
+            for first in node.outgoing() {
+                let next = |edge: Edge<'_>| {
+                    let node = graph.node(edge.to());
+                    node.outgoing()
+                        .next()
+                        .filter(|_| !is_end(node))
+                        .map(|next| graph.edge(next))
+                };
+                top_speed = faster(top_speed, self.add_lane(graph.edge(first), next));
             }
-            self.branches.push(first_lane..self.lanes.len() as u32);
+            self.nodes[node.id().index()].branches = Ids::new(first_lane, self.lanes.len());
         }
-        for (lane, last) in self.lanes.iter_mut().zip(last_edges) {
-            if let Some(opposite) = graph.edge(last).opposite() {
-                lane.u_turn = self.stretches[opposite.index()].lane;
-            }
-        }
+        top_speed
     }
 
-    fn add_lane(&mut self, edges: &[Edge<'_>]) {
-        let mut length: Milli = 0;
-        for (index, &edge) in edges.iter().enumerate() {
-            let (start, first_piece) = (length, self.pieces.len() as u32);
-            let speed_limit = edge.speed_limit().unwrap_or(f32::INFINITY);
-            length += pieces::cut(edge, &mut self.pieces);
-            self.stretches[edge.id().index()] = Stretch {
-                lane: self.lanes.len() as u32,
-                start,
-                end: length,
-                next: edges.get(index + 1).map(|next| next.id()),
-                edges_after: (edges.len() - 1 - index) as u32,
-                first_piece,
-                speed_limit,
-            };
-            if speed_limit > self.top_speed {
-                self.top_speed = speed_limit;
-            }
+    /// Returns its highest speed limit.
+    fn add_lane<'a>(
+        &mut self,
+        first: Edge<'a>,
+        after: impl Fn(Edge<'a>) -> Option<Edge<'a>>,
+    ) -> f32 {
+        let (mut length, mut signature, mut top_speed): (Milli, u64, f32) = (0, 0, 0.0);
+        let (first_order, mut last) = (self.edges.len(), first);
+        loop {
+            let (stretch, next) = (&mut self.stretches[last.id().index()], after(last));
+            (stretch.start, stretch.end) = (length, length + stretch.length());
+            (stretch.lane, stretch.order) = (self.lanes.next_id(), self.edges.len() as u32);
+            stretch.next = next.map(Edge::id);
+            (length, top_speed) = (stretch.end, faster(top_speed, stretch.speed_limit));
+            let limit = u64::from(stretch.speed_limit.to_bits());
+            signature = sign(signature, limit << 32 | last.id().index() as u64);
+            self.edges.push(last.id());
+            let Some(next) = next else { break };
+            last = next;
         }
+        for (edge, edges_after) in self.edges[first_order..].iter().rev().zip(0..) {
+            self.stretches[edge.index()].edges_after = edges_after;
+        }
+        let (from, to) = (first.from(), last.to());
         self.lanes.push(Lane {
             length,
             hold: FAR,
             axis: 0,
-            upstream: NONE,
-            downstream: NONE,
-            from: edges[0].from(),
-            to: edges[edges.len() - 1].to(),
-            first_edge: edges[0].id(),
-            slots: NONE,
-            u_turn: NONE,
+            upstream: None,
+            downstream: None,
+            from,
+            to,
+            first_edge: first.id(),
+            last_edge: last.id(),
+            capacity: None,
+            u_turn: None,
+            priority: last.priority(),
             interior: false,
+            cyclic: false,
         });
+        self.signatures.push(sign(
+            signature,
+            (from.index() as u64) << 32 | to.index() as u64,
+        ));
+        top_speed
     }
-}
-
-/// The edges from `first` to the next node that ends a lane.
-fn run_from<'a>(graph: &'a PathGraph, first: Edge<'a>, ends: &[bool]) -> Vec<Edge<'a>> {
-    let next = |edge: &Edge<'a>| {
-        let next = graph.node(edge.to()).outgoing().next()?;
-        (!ends[edge.to().index()]).then(|| graph.edge(next))
-    };
-    std::iter::successors(Some(first), next).collect()
-}
-
-/// For each node, whether lanes end there: if it does more than pass one edge on to one other, or
-/// is the one cut in a ring of nodes that do no more.
-fn lane_ends(graph: &PathGraph) -> Vec<bool> {
-    let mut ends: Vec<bool> = (graph.nodes())
-        .map(|node| node.incoming().len() != 1 || node.outgoing().len() != 1)
-        .collect();
-    // A ring is cut at its least x and y, so that the order of its edges does not matter.
-    let mut nodes: Vec<(bool, Vec2, NodeId)> = (graph.nodes())
-        .map(|node| (!ends[node.id().index()], node.position(), node.id()))
-        .collect();
-    nodes.sort_by(|a, b| {
-        (a.0.cmp(&b.0))
-            .then(a.1.x.total_cmp(&b.1.x))
-            .then(a.1.y.total_cmp(&b.1.y))
-    });
-    let mut on_lane = vec![false; ends.len()];
-    for (_, _, node) in nodes {
-        ends[node.index()] |= !on_lane[node.index()];
-        for first in graph.node(node).outgoing().filter(|_| ends[node.index()]) {
-            for edge in run_from(graph, graph.edge(first), &ends) {
-                on_lane[edge.to().index()] = true;
-            }
-        }
-    }
-    ends
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use path_core::{Edge, EdgeId, Node, NodeId, PathGraph};
 
 use super::Network;
+use crate::ids::{JunctionId, Per};
 use crate::units::{Milli, to_milli, to_units};
 
 /// Something that a network's designer may want to change. The network works all the same.
@@ -38,6 +39,10 @@ pub enum NetworkWarning {
         node: NodeId,
         /// Where it is.
         position: Vec2,
+        /// The length of all the lanes inside it, in units.
+        length: f32,
+        /// The length from which a lane does not fuse.
+        least_lane: f32,
     },
 }
 
@@ -48,7 +53,18 @@ impl fmt::Display for NetworkWarning {
             Self::AcuteBranches { position, .. } => {
                 ("movers can overlap on the branches", position)
             }
-            Self::Fused { position, .. } => ("short lanes fuse into one great junction", position),
+            Self::Fused {
+                position,
+                length,
+                least_lane,
+                ..
+            } => {
+                return write!(
+                    formatter,
+                    "short lanes fuse into one great junction at {position}, {length} long in all: \
+                     make them at least {least_lane} long, or lower the largest radius or the clearance"
+                );
+            }
         };
         write!(formatter, "{what} at {position}")
     }
@@ -85,6 +101,10 @@ fn sharpest_sine(graph: &PathGraph, node: Node<'_>) -> f32 {
 
 /// The zone length at which all branches are `max_gap` apart, or `cap` if that is less.
 pub(super) fn zone_length(graph: &PathGraph, max_gap: Milli, cap: Milli) -> Milli {
+    if graph.edges().len() == 0 {
+        // Nothing is known of the angles that are yet to be built.
+        return cap.max(max_gap);
+    }
     let needed = |node| {
         to_milli(f64::from(to_units(max_gap)) / f64::from(sharpest_sine(graph, node))).min(cap)
     };
@@ -130,21 +150,27 @@ impl Network {
     }
 
     fn fused(&self) -> impl Iterator<Item = NetworkWarning> + '_ {
-        let mut interiors = vec![None; self.junctions.len()];
+        let mut insides: Per<JunctionId, Milli> = self.junctions.iter().map(|_| 0).collect();
         let mut total: Milli = 0;
-        for lane in &self.lanes {
+        for lane in self.lanes.iter() {
             total += lane.length;
-            if lane.interior {
-                interiors[lane.upstream as usize]
-                    .get_or_insert((lane.from, 0))
-                    .1 += lane.length;
+            // A two-way road with nothing at either end is a ring, but nothing is wrong with it.
+            let is_stub = self.graph.node(lane.from).incoming().len() == 1
+                && lane.from == lane.to
+                && self.graph.edge(lane.first_edge).opposite().is_some();
+            if let Some(junction) = lane.upstream.filter(|_| lane.interior && !is_stub) {
+                insides[junction] += lane.length;
             }
         }
-        (interiors.into_iter().zip(&self.junctions)).filter_map(move |(interior, junction)| {
-            let (node, length) = interior?;
-            let cut_off = junction.entries.is_empty() && junction.exit_count == 0;
-            let position = self.graph.node(node).position();
-            (cut_off || 2 * length > total).then_some(NetworkWarning::Fused { node, position })
+        self.junctions.ids().iter().filter_map(move |id| {
+            let (junction, length) = (&self.junctions[id], insides[id]);
+            let cut_off = junction.entry_count == 0 && junction.exit_count == 0;
+            (length > 0 && (cut_off || 2 * length > total)).then(|| NetworkWarning::Fused {
+                node: junction.node,
+                position: self.graph.node(junction.node).position(),
+                length: to_units(length),
+                least_lane: to_units(self.least_lane()),
+            })
         })
     }
 }

@@ -1,48 +1,45 @@
 //! The trips of all movers, and the memory that roamers hand on to each other.
 
-use path_core::impl_state_hash;
+use path_core::{EdgeId, impl_state_hash};
 
+use crate::ids::{Id, Per, SeatId};
 use crate::trip::Trip;
 
-/// The trip of each slot that is in use.
+/// The trip of each seat that is in use.
 #[derive(Debug, Default)]
 pub(crate) struct Trips {
-    slots: Vec<Option<Trip>>,
+    seats: Per<SeatId, Option<Trip>>,
     /// The `dealt` buffers of roamers that have left, emptied.
-    spare: Vec<Vec<u32>>,
-    /// It is a copy, so its roamers' buffers may be too small for the longest way.
-    cold: bool,
+    spare: Vec<Vec<EdgeId>>,
+    /// The longest way that all roamers' buffers are known to hold.
+    room: usize,
 }
 
-impl_state_hash!(Trips { slots, spare => (), cold => () });
+impl_state_hash!(Trips { seats, spare => (), room => () });
 
 impl Trips {
-    pub(crate) fn of(&self, slot: u32) -> &Trip {
-        self.slots[slot as usize]
-            .as_ref()
-            .expect("the slot is in use")
+    pub(crate) fn of(&self, seat: SeatId) -> &Trip {
+        self.seats[seat].as_ref().expect("the seat is in use")
     }
 
-    pub(crate) fn of_mut(&mut self, slot: u32) -> &mut Trip {
-        self.slots[slot as usize]
-            .as_mut()
-            .expect("the slot is in use")
+    pub(crate) fn of_mut(&mut self, seat: SeatId) -> &mut Trip {
+        self.seats[seat].as_mut().expect("the seat is in use")
     }
 
-    /// Fills a free slot, or the one after the last.
-    pub(crate) fn put(&mut self, slot: u32, mut trip: Trip, longest_way: usize) {
+    /// Fills a free seat, or the one after the last.
+    pub(crate) fn put(&mut self, seat: SeatId, mut trip: Trip, longest_way: usize) {
         if trip.route.roams {
             trip.dealt = self.spare.pop().unwrap_or_default();
             trip.dealt.reserve_exact(longest_way);
         }
-        match self.slots.get_mut(slot as usize) {
+        match self.seats.get_mut(seat.index()) {
             Some(free) => *free = Some(trip),
-            None => self.slots.push(Some(trip)),
+            None => self.seats.push(Some(trip)),
         }
     }
 
-    pub(crate) fn clear(&mut self, slot: u32) {
-        if let Some(Trip { mut dealt, .. }) = self.slots[slot as usize].take()
+    pub(crate) fn clear(&mut self, seat: SeatId) {
+        if let Some(Trip { mut dealt, .. }) = self.seats[seat].take()
             && dealt.capacity() > 0
         {
             dealt.clear();
@@ -56,10 +53,10 @@ impl Trips {
             return;
         }
         self.spare.reserve(movers);
-        if std::mem::take(&mut self.cold) {
-            let trips = self.slots.iter_mut().flatten();
+        if std::mem::replace(&mut self.room, longest_way) < longest_way {
+            let trips = self.seats.iter_mut().flatten();
             for Trip { dealt, .. } in trips.filter(|trip| trip.route.roams) {
-                dealt.reserve_exact(longest_way - dealt.len());
+                dealt.reserve_exact(longest_way.saturating_sub(dealt.len()));
             }
         }
     }
@@ -68,15 +65,15 @@ impl Trips {
 impl Clone for Trips {
     fn clone(&self) -> Self {
         Self {
-            slots: self.slots.clone(),
+            seats: self.seats.clone(),
             spare: Vec::new(),
-            cold: true,
+            room: 0,
         }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        (0..self.slots.len() as u32).for_each(|slot| self.clear(slot));
-        self.slots.clear();
+        self.seats.ids().iter().for_each(|seat| self.clear(seat));
+        self.seats.clear();
         let mut copy = |trip: &Trip| {
             let spare = trip.route.roams.then(|| self.spare.pop());
             let mut dealt = spare.flatten().unwrap_or_default();
@@ -87,7 +84,7 @@ impl Clone for Trips {
                 ..*trip
             }
         };
-        (self.slots).extend(source.slots.iter().map(|slot| slot.as_ref().map(&mut copy)));
-        self.cold = true;
+        (self.seats).extend(source.seats.iter().map(|seat| seat.as_ref().map(&mut copy)));
+        self.room = 0;
     }
 }

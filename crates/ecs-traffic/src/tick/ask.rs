@@ -1,18 +1,19 @@
 //! Who asks for a ticket, and who must not get one yet.
 
 use super::Tick;
-use super::room::Room;
 use crate::car::Car;
+use crate::ids::{JunctionId, LaneId, SeatId};
 use crate::network::Lane;
-use crate::units::{Milli, NONE};
+use crate::state::{Room, State};
+use crate::units::Milli;
 
 /// The front mover of a lane, which wishes to pass its hold line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Asker {
-    pub(super) lane: u32,
-    pub(super) junction: u32,
-    pub(super) slot: u32,
-    pub(super) exit: u32,
+    pub(super) lane: LaneId,
+    pub(super) junction: JunctionId,
+    pub(super) seat: SeatId,
+    pub(super) exit: Option<LaneId>,
     pub(super) room: Room,
     /// The nanoseconds for which it had asked before this tick.
     pub(super) waited: u64,
@@ -21,7 +22,7 @@ pub(super) struct Asker {
     pub(super) serial: u64,
     /// It is on a cycle of full lanes, which turns as a whole.
     pub(super) rotates: bool,
-    /// It waits for a mover that is sooner.
+    /// It waits for a mover that is sooner, or of a higher priority.
     pub(super) gives_way: bool,
     /// The search for cycles that has reached it.
     walk: Option<u32>,
@@ -33,41 +34,61 @@ pub(super) fn heads_for_junction(car: &Car, lane: &Lane) -> bool {
     car.goes_on && car.speed > 0.0 && car.stop > lane.hold
 }
 
-/// The seconds that a mover needs to reach a position.
-pub(super) fn time_to(car: &Car, position: Milli) -> f64 {
-    (position - car.at) as f64 / (1000.0 * f64::from(car.speed))
+impl State {
+    /// The seconds that a mover needs to reach a position, if nothing holds it up.
+    #[inline]
+    pub(super) fn time_to(&self, car: &Car, position: Milli) -> f64 {
+        match position - car.at {
+            ..=0 => 0.0,
+            way if car.has_motor && car.speed > 0.0 => {
+                self.motors[car.seat].seconds_for(way as f64 / 1000.0, car.speed)
+            }
+            way => way as f64 / (1000.0 * f64::from(car.speed)),
+        }
+    }
 }
 
 impl Tick<'_> {
     /// Gives the movers on lanes their steps, as if none were to get a ticket, and finds those
     /// that ask for one. It is one pass because reading the movers is most of its cost.
+    #[inline(never)]
     pub(super) fn wish_and_ask(&mut self) {
-        let pace = self.pace();
+        let stride = self.stride();
         self.scratch.askers.clear();
-        for lane in 0..self.network.lanes.len() as u32 {
-            if self.queue_up(lane, pace) {
-                self.ask(lane, self.state.cars.get(lane)[0]);
+        for lane in self.part.lanes.iter() {
+            if self.queue_up(lane, stride) {
+                self.ask(lane);
+            }
+        }
+        while let Some(lane) = self.scratch.nearing.pop() {
+            let car = &self.state.cars.get(lane)[0];
+            let has_asked =
+                car.at + Milli::from(stride.wish(car).0.max(1)) > self.network.holds[lane];
+            // Only at the hold line does a full exit count toward a cycle that turns.
+            if !has_asked
+                && let Some(asker) = self.ask(lane)
+                && asker.room == Room::Full
+            {
+                asker.room = Room::Jammed;
             }
         }
     }
 
     #[cold]
-    fn ask(&mut self, lane: u32, car: Car) {
-        if !heads_for_junction(&car, self.network.lane(lane)) {
-            return;
-        }
-        let Some(room) = self.look_ahead(lane, car.slot) else {
-            return;
-        };
-        let trip = self.state.trips.of_mut(car.slot);
+    fn ask(&mut self, id: LaneId) -> Option<&mut Asker> {
+        let (lane, car) = (&self.network.lanes[id], self.state.cars.get(id)[0]);
+        let junction = lane.downstream.filter(|_| heads_for_junction(&car, lane))?;
+        let room = self.choose_way(id, car.seat)?;
+        let arrival = self.state.time_to(&car, lane.length);
+        let trip = self.state.trips.of_mut(car.seat);
         self.scratch.askers.push(Asker {
-            lane,
-            junction: self.network.lane(lane).downstream,
-            slot: car.slot,
-            exit: trip.way.exit,
+            lane: id,
+            junction,
+            seat: car.seat,
+            exit: trip.way.exit_lane(self.network),
             room,
             waited: trip.waited,
-            arrival: time_to(&car, self.network.lane(lane).length),
+            arrival,
             serial: trip.serial,
             rotates: false,
             gives_way: false,
@@ -76,44 +97,46 @@ impl Tick<'_> {
         trip.waited = trip
             .waited
             .saturating_add(((self.seconds * 1e9 + 0.5) as u64).max(1));
+        self.scratch.askers.last_mut()
     }
 
-    /// The room at the exit of a lane's front mover, or `None` if gates bar its way.
-    pub(super) fn look_ahead(&mut self, lane: u32, slot: u32) -> Option<Room> {
-        let trip = self.state.trips.of(slot);
-        if trip.route.roams {
-            return self.deal(lane, slot);
-        }
-        let barred = self.state.gates.bar_route(self.network, lane, trip);
-        (!barred).then(|| self.state.room(self.network, trip.way.exit, false))
+    /// Gives a lane's front mover the way that it would take now, and returns the room at its exit.
+    /// `None` if gates bar its way. The forks move on only when it gets its ticket.
+    pub(super) fn choose_way(&mut self, lane: LaneId, seat: SeatId) -> Option<Room> {
+        let search = &mut self.scratch.search;
+        let (way, room) = search.prospect(self.network, self.state, lane, seat)?;
+        self.state.adopt(self.network, seat, search, way);
+        Some(room)
     }
 
     /// Each asker whose exit is full waits for that lane's asker. Where this leads round in a
-    /// cycle, all of them go: each lane loses a mover and gains one, in its spare slot.
+    /// cycle, all of them go: each lane loses a mover and gains one, in its spare place.
     pub(super) fn find_full_cycles(&mut self) {
-        let (askers, stuck) = (&mut self.scratch.askers[..], &mut self.scratch.stuck[..]);
+        let (askers, stuck) = (&mut self.scratch.askers[..], &mut self.scratch.stuck);
         for (asker, index) in askers.iter().zip(0..) {
             if asker.room == Room::Full {
-                stuck[asker.lane as usize] = index;
+                stuck[asker.lane] = Some(index);
             }
         }
-        for first in 0..askers.len() {
+        for first in 0..askers.len() as u32 {
             // Each asker is walked over once, and remembers from where the walk set out.
-            let mut index = stuck[askers[first].lane as usize];
-            while index != NONE && askers[index as usize].walk.is_none() {
-                askers[index as usize].walk = Some(first as u32);
-                index = stuck[askers[index as usize].exit as usize];
+            let mut next = stuck[askers[first as usize].lane];
+            while let Some(asker) = next.map(|index| &mut askers[index as usize])
+                && asker.walk.is_none()
+            {
+                asker.walk = Some(first);
+                next = asker.exit.and_then(|exit| stuck[exit]);
             }
-            while let Some(asker) = askers.get_mut(index as usize)
-                && asker.walk == Some(first as u32)
+            while let Some(asker) = next.map(|index| &mut askers[index as usize])
+                && asker.walk == Some(first)
                 && !asker.rotates
             {
                 asker.rotates = true;
-                index = stuck[asker.exit as usize];
+                next = asker.exit.and_then(|exit| stuck[exit]);
             }
         }
         for asker in askers {
-            stuck[asker.lane as usize] = NONE;
+            stuck[asker.lane] = None;
         }
     }
 }

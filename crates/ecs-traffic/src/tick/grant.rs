@@ -1,23 +1,16 @@
 //! Giving tickets out, and taking them back.
 
 use super::Tick;
-use super::ask::Asker;
-use super::room::Room;
-use crate::car::{Home, Ticket};
+use crate::car::Ticket;
+use crate::ids::{LaneId, SeatId};
 use crate::network::Network;
-use crate::state::State;
-use crate::units::{Milli, NONE};
-
-impl Ticket {
-    /// Whether its holder has reached the release line of its exit.
-    #[inline]
-    pub(super) fn is_spent(&self, zone: Milli) -> bool {
-        self.exit != NONE && self.car.at >= self.exit_at + zone
-    }
-}
+use crate::state::{Room, State};
+use crate::trip::Pass;
+use crate::units::FAR;
 
 impl Tick<'_> {
     /// Serves the askers by age, then by arrival, while their exits have room.
+    #[inline(never)]
     pub(super) fn grant_tickets(&mut self) {
         let mut askers = std::mem::take(&mut self.scratch.askers);
         askers.sort_unstable_by_key(|asker| {
@@ -27,75 +20,95 @@ impl Tick<'_> {
                 asker.serial,
             )
         });
-        askers.retain(|asker| self.book_exit(asker));
+        askers.retain(|asker| {
+            // Its way still holds, unless another has been booked through its junction.
+            let is_first = !std::mem::replace(&mut self.scratch.is_booked[asker.junction], true);
+            let goes = is_first
+                || asker.rotates
+                || self.choose_way(asker.lane, asker.seat) == Some(Room::Free);
+            if goes {
+                self.book_way(asker.seat);
+            }
+            goes
+        });
         // Only now does anyone leave a lane, so that no junction sees what another has granted.
         for asker in &askers {
+            self.scratch.is_booked[asker.junction] = false;
             self.issue_ticket(asker.lane);
+            self.queue_up(asker.lane, self.stride());
         }
         self.scratch.askers = askers;
     }
 
-    fn book_exit(&mut self, asker: &Asker) -> bool {
-        if !asker.rotates && self.look_ahead(asker.lane, asker.slot) != Some(Room::Free) {
-            return false;
+    /// Takes a place on a mover's exit lane, and its turns at the forks.
+    pub(super) fn book_way(&mut self, seat: SeatId) {
+        if let Some(exit) = self.state.trips.of(seat).way.exit_lane(self.network) {
+            self.state.coming[exit] += 1;
         }
-        let state: &mut State = self.state;
-        let trip = state.trips.of(asker.slot);
-        let exit = Some(trip.way.exit).filter(|&exit| exit != NONE);
-        if let Some(exit) = exit {
-            state.coming[exit as usize] += 1;
-        }
-        if trip.route.roams {
-            for &lane in trip.dealt.iter().chain(&exit) {
-                state.forks.take(self.network, lane);
-            }
-        }
-        true
+        self.state.turn_forks(self.network, seat);
     }
 
-    fn issue_ticket(&mut self, entry: u32) {
-        let junction = self.network.lane(entry).downstream;
-        let mut car = self.state.cars.remove(entry, 0);
-        let trip = self.state.trips.of_mut(car.slot);
-        trip.waited = 0;
-        trip.home = Home::Junction(junction);
-        car.stop = self.state.gates.stop_with_ticket(self.network, trip);
+    /// Moves a lane's front mover, whose way is booked, to the back of its junction's tickets.
+    pub(super) fn issue_ticket(&mut self, entry: LaneId) {
+        let (network, state): (&Network, &mut State) = (self.network, self.state);
+        let lane = &network.lanes[entry];
+        let mut car = state.cars.remove(entry, 0);
+        let trip = state.trips.of_mut(car.seat);
+        let heeds_gates_to = if car.has_motor { lane.hold + 1 } else { -FAR };
+        (trip.waited, trip.pass) = (
+            0,
+            Some(Pass {
+                node: lane.to,
+                heeds_gates_to,
+            }),
+        );
+        car.stop = state
+            .gates
+            .stop_for(network, &car, &state.places[car.seat], trip);
+        if car.has_motor {
+            state.motors[car.seat].stale = true;
+        }
         let ticket = Ticket {
             car,
-            entry,
-            exit: trip.way.exit,
+            entry: Some(entry),
+            exit: trip.way.exit_lane(network),
             exit_at: trip.way.exit_at,
-            axis: self.network.lane(entry).axis,
+            axis: lane.axis,
         };
-        self.state.tickets.push(junction, ticket);
-        self.queue_up(entry, self.pace());
+        state.tickets.push(
+            lane.downstream.expect("an asker's lane reaches a junction"),
+            ticket,
+        );
     }
 
     /// Moves each holder that has reached its release line to the back of its exit lane.
+    #[inline(never)]
     pub(super) fn release_tickets(&mut self) {
         let (network, state): (&Network, &mut State) = (self.network, self.state);
         for junction in self.scratch.releasing.drain(..) {
             state.tickets.retain(junction, |ticket| {
-                if !ticket.is_spent(network.zone) {
+                let Some(exit) = ticket.exit.filter(|_| ticket.is_spent(network.zone)) else {
                     return true;
+                };
+                let mut car = ticket.car;
+                let (trip, place) = (state.trips.of_mut(car.seat), &state.places[car.seat]);
+                trip.settle(network, network.pieces[place.piece].edge);
+                car.at -= ticket.exit_at;
+                car.stop = state.gates.stop_for(network, &car, place, trip);
+                car.goes_on = trip.way.end > network.holds[exit];
+                if car.has_motor {
+                    state.motors[car.seat].stale = true;
                 }
-                let Ticket {
-                    mut car,
-                    exit,
-                    exit_at,
-                    ..
-                } = *ticket;
-                let trip = state.trips.of_mut(car.slot);
-                trip.settle(
-                    network,
-                    network.piece(state.seats[car.slot as usize].piece).edge,
-                );
-                car.at -= exit_at;
-
-                car.stop = state.gates.stop_on_lane(network, exit, car.at, trip);
-                car.goes_on = trip.way.end > network.lane(exit).hold;
-                state.coming[exit as usize] -= 1;
-                state.cars.push(exit, car);
+                state.coming[exit] -= 1;
+                // Under strain, a later ticket may be the one in front.
+                let ahead = state
+                    .cars
+                    .get(exit)
+                    .iter()
+                    .rposition(|other| other.at >= car.at);
+                state
+                    .cars
+                    .insert(exit, ahead.map_or(0, |ahead| ahead + 1), car);
                 false
             });
         }

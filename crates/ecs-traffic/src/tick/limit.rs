@@ -3,11 +3,11 @@
 //! Every step starts at its wish and is only ever lowered. The longest steps are unique, so the
 //! order of the work does not matter, and a full ring turns as a whole.
 
-use super::{Scratch, Tick};
-use crate::car::{Car, Pace, Ticket};
+use super::{Convoy, Scratch, Tick};
+use crate::car::{Car, Stride};
+use crate::ids::{JunctionId, LaneId};
 use crate::network::Network;
-use crate::state::work;
-use crate::units::{FAR, Milli, NONE};
+use crate::units::{FAR, Milli};
 
 /// What the junctions at a lane's ends need to know of its movers' steps.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,95 +18,10 @@ pub(super) struct Extent {
     tail: Milli,
 }
 
-/// Goes through a junction's tickets, oldest first, as if all were on one line.
-pub(crate) struct Convoy<'a> {
-    network: &'a Network,
-    exclusive: bool,
-    /// The least tail so far, on the junction's axis.
-    tail: Milli,
-}
-
-impl<'a> Convoy<'a> {
-    #[inline]
-    pub(crate) fn new(network: &'a Network, junction: u32) -> Self {
-        Self {
-            network,
-            exclusive: network.junctions[junction as usize].exclusive,
-            tail: FAR,
-        }
-    }
-
-    /// How far a ticket's centre may go, given the earlier ones, which have all been added, and
-    /// how far a front may reach on its exit lane. `leader` finds the last of them from its lane.
-    #[inline]
-    pub(crate) fn bound<'t>(
-        &self,
-        ticket: &Ticket,
-        on_exit: Milli,
-        leader: impl FnOnce() -> Option<&'t Ticket>,
-    ) -> Milli {
-        let (hold, radius): (Milli, Milli) = (
-            self.network.holds[ticket.entry as usize],
-            ticket.car.radius.into(),
-        );
-        let bound = (self.tail - ticket.axis).min(ticket.exit_at + on_exit) - radius;
-        if bound >= hold {
-            return bound;
-        }
-        // Up to its hold line, only a mover from its own lane is in its way.
-        leader()
-            .map_or(FAR, |leader| {
-                leader.car.tail(self.network.clearance) - radius
-            })
-            .min(hold)
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, ticket: &Ticket) {
-        // In an exclusive junction, the next mover's entry node stands for this one's exit node.
-        let shift = match self.exclusive {
-            true => -ticket.exit_at,
-            false => ticket.axis,
-        };
-        self.tail = self
-            .tail
-            .min(ticket.car.tail(self.network.clearance) + shift);
-    }
-}
-
-/// Finds the last ticket from a lane among those of a junction, and reads each only once.
-#[derive(Debug, Default)]
-pub(super) struct Leaders {
-    /// For each lane: the index of the last ticket read that is from it. Without one, any number.
-    last: Vec<u32>,
-}
-
-impl Leaders {
-    pub(super) fn reserve(&mut self, lanes: usize) {
-        self.last.resize(lanes, NONE);
-    }
-
-    /// `read` counts the tickets that the calls before have read. It starts at 0.
-    #[inline]
-    fn find<'t>(
-        &mut self,
-        earlier: &'t [Ticket],
-        read: &mut usize,
-        entry: u32,
-    ) -> Option<&'t Ticket> {
-        work::note(earlier.len() - *read);
-        for (ticket, index) in earlier[*read..].iter().zip(*read as u32..) {
-            self.last[ticket.entry as usize] = index;
-        }
-        *read = earlier.len();
-        (earlier.get(self.last[entry as usize] as usize)).filter(|ticket| ticket.entry == entry)
-    }
-}
-
 /// Gives a mover the step that it wishes, as far as its stop.
 #[inline]
-fn wish(car: &mut Car, pace: Pace) {
-    car.step = pace.wish(car).0;
+fn wish(car: &mut Car, stride: Stride) {
+    car.step = stride.wish(car).0;
     car.limit(car.stop);
 }
 
@@ -114,9 +29,9 @@ impl Tick<'_> {
     /// Gives a lane's movers the steps that they wish, behind each other and the hold line. Returns
     /// whether the first wishes to pass that line.
     #[inline(always)]
-    pub(super) fn queue_up(&mut self, lane: u32, pace: Pace) -> bool {
-        let (hold, clearance) = (self.network.holds[lane as usize], self.network.clearance);
-        let extent = &mut self.scratch.extents[lane as usize];
+    pub(super) fn queue_up(&mut self, lane: LaneId, stride: Stride) -> bool {
+        let (hold, clearance) = (self.network.holds[lane], self.network.clearance);
+        let extent = &mut self.scratch.extents[lane];
         let Some((first, others)) = self.state.cars.get_mut(lane).split_first_mut() else {
             *extent = Extent {
                 head: FAR,
@@ -124,13 +39,13 @@ impl Tick<'_> {
             };
             return false;
         };
-        wish(first, pace);
+        wish(first, stride);
         // A mover that stands on the line asks even while its wish rounds to nothing.
         let asks = first.at + Milli::from(first.step.max(1)) > hold;
         first.limit(hold);
         let mut tail = first.tail(clearance);
         for car in others {
-            wish(car, pace);
+            wish(car, stride);
             car.limit(tail - Milli::from(car.radius));
             tail = car.tail(clearance);
         }
@@ -140,59 +55,67 @@ impl Tick<'_> {
     }
 
     /// Gives the ticket holders their steps, and lowers steps until all fit together.
+    #[inline(never)]
     pub(super) fn limit_steps(&mut self) {
-        let (network, pace) = (self.network, self.pace());
+        let stride = self.stride();
         // Every junction is about to be settled once, and so need not be listed before that.
-        self.scratch.is_unsettled.fill(true);
-        for junction in 0..network.junctions.len() as u32 {
+        self.scratch.is_unsettled.as_mut_slice()[self.part.junctions.indices()].fill(true);
+        for junction in self.part.junctions.iter() {
             let tickets = self.state.tickets.get_mut(junction);
             if tickets.is_empty() {
                 // It stays marked, which keeps it off the list: it has nothing to settle.
                 continue;
             }
             for ticket in tickets {
-                wish(&mut ticket.car, pace);
+                wish(&mut ticket.car, stride);
             }
             self.settle_junction(junction);
         }
+        self.settle_the_rest();
+    }
+
+    /// Makes all steps fit together again, after some in a junction were lowered.
+    pub(super) fn settle_again(&mut self, junction: JunctionId) {
+        self.scratch.unsettled.push(junction);
+        self.settle_the_rest();
+    }
+
+    fn settle_the_rest(&mut self) {
         while let Some(junction) = self.scratch.unsettled.pop() {
             self.settle_junction(junction);
         }
     }
 
     /// Limits a junction's tickets, and then the lanes that they came from.
-    #[inline]
-    fn settle_junction(&mut self, junction: u32) {
+    #[inline(always)]
+    fn settle_junction(&mut self, junction: JunctionId) {
         let (network, scratch): (&Network, &mut Scratch) = (self.network, self.scratch);
-        scratch.is_unsettled[junction as usize] = false;
+        scratch.is_unsettled[junction] = false;
         let tickets = self.state.tickets.get_mut(junction);
         let mut convoy = Convoy::new(network, junction);
         let mut read = 0;
         for index in 0..tickets.len() {
-            let exit = scratch.extents.get(tickets[index].exit as usize);
-            let on_exit = exit.map_or(FAR, |exit| exit.tail);
-            let bound = convoy.bound(&tickets[index], on_exit, || {
-                (scratch.leaders).find(&tickets[..index], &mut read, tickets[index].entry)
-            });
+            let (ticket, earlier) = (&tickets[index], &tickets[..index]);
+            let on_exit = ticket.exit.map_or(FAR, |exit| scratch.extents[exit].tail);
+            let leader = |entry| scratch.leaders.find(earlier, &mut read, entry);
+            let bound = convoy.bound((ticket, earlier), on_exit, leader);
             let ticket = &mut tickets[index];
             ticket.car.limit(bound);
             convoy.add(ticket);
 
             let tail = ticket.car.tail(network.clearance);
-            let extent = &mut scratch.extents[ticket.entry as usize];
-            if tail < extent.head
+            if let Some(entry) = ticket.entry
+                && tail < scratch.extents[entry].head
                 && hold_back(
-                    self.state.cars.get_mut(ticket.entry),
-                    extent,
+                    self.state.cars.get_mut(entry),
+                    &mut scratch.extents[entry],
                     tail,
                     network.clearance,
                 )
+                && let Some(upstream) = network.lanes[entry].upstream
+                && !std::mem::replace(&mut scratch.is_unsettled[upstream], true)
             {
-                let upstream = network.lane(ticket.entry).upstream;
-                if upstream != NONE && !scratch.is_unsettled[upstream as usize] {
-                    scratch.is_unsettled[upstream as usize] = true;
-                    scratch.unsettled.push(upstream);
-                }
+                scratch.unsettled.push(upstream);
             }
         }
     }

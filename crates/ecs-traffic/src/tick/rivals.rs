@@ -5,10 +5,13 @@
 //! of its junction together.
 
 use super::Tick;
-use super::ask::{Asker, heads_for_junction, time_to};
-use super::room::Room;
+use super::ask::{Asker, heads_for_junction};
 use crate::Merge;
-use crate::state::work;
+use crate::car::Car;
+use crate::ids::LaneId;
+use crate::network::Passing;
+use crate::state::{Room, work};
+use crate::trip::Way;
 
 /// An asker's seconds of patience, and its index.
 type Patient = (f64, usize);
@@ -72,46 +75,77 @@ impl Undecided {
 }
 
 impl Tick<'_> {
-    /// Drops the askers that have no room, and those that wait for a mover that is sooner.
-    pub(super) fn give_way_to_sooner(&mut self) {
+    /// Drops the askers that have no room, and those that wait for another mover.
+    #[inline(never)]
+    pub(super) fn give_way(&mut self) {
         let mut askers = std::mem::take(&mut self.scratch.askers);
         askers.retain(|asker| asker.rotates || asker.room == Room::Free);
-        if self.network.rules.merge != Merge::FirstCome {
+        let by_arrival = self.network.rules.merge != Merge::FirstCome;
+        if by_arrival
+            || askers
+                .iter()
+                .any(|asker| self.network.junctions[asker.junction].ranked)
+        {
             // The bits of times sort as the times do.
             askers.sort_unstable_by_key(|a| (a.rotates, a.junction, a.arrival.to_bits()));
             let free = askers.partition_point(|asker| !asker.rotates);
             for askers in askers[..free].chunk_by_mut(|a, b| a.junction == b.junction) {
-                self.meet_rivals(askers);
+                let junction = &self.network.junctions[askers[0].junction];
+                if junction.ranked || (by_arrival && junction.passing == Passing::Shared) {
+                    self.give_way_in_pairs(askers);
+                } else if by_arrival {
+                    self.give_way_to_sooner(askers);
+                }
             }
             askers.retain(|asker| !asker.gives_way);
         }
         self.scratch.askers = askers;
     }
 
-    /// Marks those of one junction's askers, which are in order of arrival, that must give way.
-    fn meet_rivals(&mut self, askers: &mut [Asker]) {
-        let network = self.network;
+    /// For how many more seconds an asker will give way.
+    pub(super) fn patience_of(&self, asker: &Asker) -> f64 {
         // A sum of inexact dts may fall just short of the patience that it is meant to equal.
-        let patience = f64::from(network.rules.patience) * (1.0 - 1e-6);
-        let patiences = askers.iter().map(|a| patience - a.waited as f64 / 1e9);
-        self.scratch.undecided.fill(patiences);
-        for &entry in &network.junctions[askers[0].junction as usize].entries {
+        f64::from(self.network.rules.patience) * (1.0 - 1e-6) - asker.waited as f64 / 1e9
+    }
+
+    /// A lane's front mover, if it will ask for a ticket.
+    #[inline]
+    pub(super) fn rival_on(&self, entry: LaneId) -> Option<Car> {
+        let front = self.state.cars.get(entry).first();
+        front
+            .filter(|car| heads_for_junction(car, &self.network.lanes[entry]))
+            .copied()
+    }
+
+    /// The way on which a rival would get a ticket now. This may take a search.
+    pub(super) fn free_way_of(&mut self, entry: LaneId, rival: &Car) -> Option<Way> {
+        let (way, room) =
+            (self.scratch.search).prospect(self.network, self.state, entry, rival.seat)?;
+        (room == Room::Free).then_some(way)
+    }
+
+    /// Marks those of one junction's askers, which are in order of arrival, that must give way.
+    fn give_way_to_sooner(&mut self, askers: &mut [Asker]) {
+        let mut undecided = std::mem::take(&mut self.scratch.undecided);
+        undecided.fill(askers.iter().map(|asker| self.patience_of(asker)));
+        for &entry in self.network.entries(askers[0].junction) {
             work::note(1);
-            let (lane, front) = (network.lane(entry), self.state.cars.get(entry).first());
-            let Some(&rival) = front.filter(|car| heads_for_junction(car, lane)) else {
+            let Some(rival) = self.rival_on(entry) else {
                 continue;
             };
-            let (arrival, at_line) = (time_to(&rival, lane.length), time_to(&rival, lane.hold));
+            let lane = &self.network.lanes[entry];
+            let [arrival, at_line] =
+                [lane.length, lane.hold].map(|mark| self.state.time_to(&rival, mark));
             let later = askers.partition_point(|asker| asker.arrival <= arrival);
-            // Looking ahead deals a roamer its way, so it is done only where it decides something.
-            if self.scratch.undecided.outlasting(later, at_line).is_some()
-                && self.look_ahead(entry, rival.slot) == Some(Room::Free)
+            if undecided.outlasting(later, at_line).is_some()
+                && self.free_way_of(entry, &rival).is_some()
             {
-                while let Some(index) = self.scratch.undecided.outlasting(later, at_line) {
+                while let Some(index) = undecided.outlasting(later, at_line) {
                     askers[index].gives_way = true;
-                    self.scratch.undecided.remove(index);
+                    undecided.remove(index);
                 }
             }
         }
+        self.scratch.undecided = undecided;
     }
 }

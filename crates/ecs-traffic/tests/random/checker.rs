@@ -2,23 +2,36 @@
 
 use test_support::{Body, Spacing};
 
+use crate::conflicts::may_cross_together;
 use crate::layout::{CLEARANCE, Layout};
 
 /// Less than the thousandth that traffic counts in, and more than an f32 loses.
 const TOLERANCE: f32 = 3e-4;
 
 /// What the checker knows of a mover.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Seen {
-    /// The links that it has yet to take, last first. `None` if it has no route.
+    /// The links that it has yet to take, last first. `None` if forks deal them.
     pub(crate) ahead: Option<Vec<usize>>,
+    /// Those that it has taken.
+    pub(crate) behind: Vec<usize>,
     pub(crate) link: usize,
     pub(crate) distance: f32,
     pub(crate) radius: f32,
-    /// 0 while it is paused.
     pub(crate) speed: f32,
+    pub(crate) pace: f32,
+    /// Its acceleration and its braking.
+    pub(crate) motor: Option<[f32; 2]>,
+    pub(crate) kind: u16,
+    pub(crate) paused: bool,
     pub(crate) holds: bool,
     pub(crate) arrived: bool,
+    pub(crate) lost: bool,
+    /// An edit, a new route or a squeeze has put it where it is, and it has not driven since.
+    pub(crate) put: bool,
+    /// What the next step must report: that it is stranded, and the ends of routes that it has lost.
+    pub(crate) stranded: bool,
+    pub(crate) losses: Vec<usize>,
 }
 
 /// What a mover reports of one step.
@@ -26,12 +39,18 @@ pub(crate) struct Seen {
 pub(crate) struct Report {
     pub(crate) entered: Vec<usize>,
     pub(crate) arrived: bool,
+    pub(crate) blocked: bool,
+    pub(crate) squeezed: bool,
+    pub(crate) braked_hard: bool,
+    pub(crate) stranded: usize,
+    pub(crate) lost: Vec<usize>,
     pub(crate) link: usize,
     pub(crate) distance: f32,
+    pub(crate) pace: f32,
 }
 
-pub(crate) struct Checker<'a> {
-    layout: &'a Layout,
+pub(crate) struct Checker {
+    pub(crate) layout: Layout,
     spacing: Spacing<usize>,
 }
 
@@ -39,28 +58,58 @@ pub(crate) fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), 
     if holds { Ok(()) } else { Err(fault()) }
 }
 
-impl<'a> Checker<'a> {
-    pub(crate) fn new(layout: &'a Layout) -> Self {
-        let edges = layout
-            .links
-            .iter()
-            .enumerate()
-            .map(|(index, l)| (index, l.from, l.to, l.length));
+impl Checker {
+    pub(crate) fn new(layout: Layout) -> Self {
+        let links = &layout.links;
+        let edges = (layout.live().into_iter())
+            .map(|at| (at, links[at].from, links[at].to, links[at].length));
         Self {
-            layout,
             spacing: Spacing::new(edges, layout.max_radius, CLEARANCE),
+            layout,
         }
     }
 
-    /// I1: any two movers are at least their gap apart.
-    pub(crate) fn spacing(&self, movers: &[Seen]) -> Result<(), String> {
-        let body = |m: &Seen| Body {
-            edge: m.link,
-            distance: m.distance,
-            radius: m.radius,
+    /// Puts the pairs of movers in the network that are under their gap to `excused`.
+    fn near_pairs(
+        &self,
+        movers: &[Seen],
+        mut excused: impl FnMut(usize, usize) -> bool,
+    ) -> Result<(), String> {
+        let present = Vec::from_iter((0..movers.len()).filter(|&index| !movers[index].stranded));
+        let body = |&index: &usize| Body {
+            edge: movers[index].link,
+            distance: movers[index].distance,
+            radius: movers[index].radius,
         };
+        let bodies = Vec::from_iter(present.iter().map(body));
         self.spacing
-            .check(&movers.iter().map(body).collect::<Vec<_>>(), TOLERANCE)
+            .check_unless(&bodies, TOLERANCE, |a, b| excused(present[a], present[b]))
+    }
+
+    /// I1: any two movers are at least their gap apart, unless one was put there or they may cross
+    /// together. Returns how many pairs do that.
+    pub(crate) fn spacing(&self, movers: &[Seen]) -> Result<u64, String> {
+        let mut together = 0;
+        self.near_pairs(movers, |a, b| {
+            movers[a].put || movers[b].put || {
+                together += 1;
+                may_cross_together(&self.layout, &movers[a], &movers[b])
+            }
+        })?;
+        Ok(together)
+    }
+
+    /// After an edit: notes who is now under their gap, or on a lead-in that may lie over an edge.
+    pub(crate) fn note_put(&self, movers: &mut [Seen]) {
+        let mut near = Vec::new();
+        let note = |a, b| {
+            near.extend([a, b]);
+            true
+        };
+        self.near_pairs(movers, note).unwrap();
+        for (index, mover) in movers.iter_mut().enumerate() {
+            mover.put |= near.contains(&index) || mover.distance < 0.0;
+        }
     }
 
     /// Checks I2 and I3 for a step, brings the movers up to date, and returns whether any got on.
@@ -76,18 +125,21 @@ impl<'a> Checker<'a> {
             .collect();
         let moves: Vec<f32> = (movers.iter_mut().zip(reports))
             .map(|(mover, report)| {
-                self.motion(mover, report, dt)
+                let moved = self.motion(mover, report, dt);
+                (moved.and_then(|moved| check_pace(mover, report, dt).map(|()| moved)))
                     .map_err(|fault| format!("{fault}: {mover:?} {report:?}"))
             })
             .collect::<Result<_, _>>()?;
-        // I3: while the front one of two is on their edge, the other is behind it.
+        // I3: while the front one of two is on their edge, the other is behind it. If they were
+        // under their gap, it is no closer.
         for (a, &(link, front)) in before.iter().enumerate() {
             let stays = reports[a].entered.is_empty() && !reports[a].arrived;
             for (b, &(other, rear)) in before.iter().enumerate() {
-                let swapped =
-                    stays && other == link && rear < front && rear + moves[b] >= front + moves[a];
-                ensure(!swapped, || {
-                    format!("{:?} passed {:?}", movers[b], movers[a])
+                let least = (front - rear).min(movers[a].radius + CLEARANCE + movers[b].radius);
+                let apart = front + moves[a] - rear - moves[b];
+                let too_near = stays && other == link && rear < front && apart < least - TOLERANCE;
+                ensure(!too_near, || {
+                    format!("closed in: {:?} on {:?}", movers[b], movers[a])
                 })?;
             }
         }
@@ -97,20 +149,30 @@ impl<'a> Checker<'a> {
 
     /// I2: a mover follows its route, by no less than nothing and no more than its wish.
     fn motion(&self, mover: &mut Seen, report: &Report, dt: f32) -> Result<f32, String> {
+        let told = (report.stranded, &report.lost)
+            == (
+                usize::from(mover.stranded),
+                &std::mem::take(&mut mover.losses),
+            );
+        ensure(told, || "reported an edit wrongly".into())?;
         let links = &self.layout.links;
-        let allowed = |link: usize| links[link].limit.unwrap_or(f32::MAX).min(mover.speed);
+        let own = match mover.motor {
+            _ if mover.paused || mover.stranded => 0.0,
+            Some(_) => mover.speed.max(mover.pace),
+            None => mover.speed,
+        };
+        let allowed = |link: usize| links[link].limit.unwrap_or(f32::MAX).min(own);
         let (mut moved, mut speed) = (report.distance - mover.distance, allowed(mover.link));
         for &next in &report.entered {
             let on_route = mover
                 .ahead
                 .as_mut()
                 .is_none_or(|ahead| ahead.pop() == Some(next));
-            ensure(on_route && links[next].from == links[mover.link].to, || {
-                "left its route".into()
-            })?;
+            let follows = links[next].from == links[mover.link].to && !links[next].removed;
+            ensure(on_route && follows, || "left its route".into())?;
             moved += links[mover.link].length;
             speed = speed.max(allowed(next));
-            mover.link = next;
+            mover.behind.push(std::mem::replace(&mut mover.link, next));
         }
         ensure(mover.link == report.link, || {
             "changed its edge in silence".into()
@@ -124,17 +186,32 @@ impl<'a> Checker<'a> {
             format!("moved {moved}")
         })?;
         if report.arrived {
-            let last = mover.ahead.as_ref().map_or(
+            let last = (mover.ahead.as_ref()).map_or(
                 self.layout.leaving(links[mover.link].to).is_empty(),
                 Vec::is_empty,
             );
             let at_end = (report.distance - links[mover.link].length).abs() < TOLERANCE;
-            ensure(last && at_end && !mover.arrived, || {
+            ensure(last && at_end && !mover.arrived && !mover.lost, || {
                 "arrived wrongly".into()
             })?;
         }
         mover.distance = report.distance;
         mover.arrived |= report.arrived;
+        mover.put = report.squeezed || (mover.put && (moved < TOLERANCE || mover.distance < 0.0));
         Ok(moved)
     }
+}
+
+/// A motor gains no more than its acceleration, and says so if it loses over twice its braking.
+fn check_pace(mover: &mut Seen, report: &Report, dt: f32) -> Result<(), String> {
+    let gain = report.pace - std::mem::replace(&mut mover.pace, report.pace);
+    let Some([acceleration, braking]) = mover.motor else {
+        return Ok(());
+    };
+    // Each tick of a step may round by a thousandth or two.
+    let slack = 0.1 + 0.3 * dt;
+    let may_stop = report.braked_hard || mover.paused || mover.arrived || mover.stranded;
+    let is_gentle =
+        gain <= acceleration * dt + slack && (may_stop || -gain <= 2.0 * braking * dt + slack);
+    ensure(is_gentle, || format!("its speed changed by {gain}"))
 }

@@ -1,17 +1,23 @@
-//! Random networks, and copies of them that are numbered differently.
+//! Random networks, as plain lists of links.
 
-use ecs_motion::PathSet;
-use ecs_traffic::{EdgeId, GraphBuilder, Merge, Road, Rules, Traffic};
+use ecs_traffic::{Merge, Rules, Side};
 use test_support::Dice;
 
 pub(crate) const CLEARANCE: f32 = 2.0;
+pub(crate) const PATIENCE: f32 = 5.0;
+/// Nodes have numbers below this.
+pub(crate) const NODES: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
     pub(crate) from: usize,
     pub(crate) to: usize,
     pub(crate) length: f32,
+    /// A unit vector. It matters only to shared junctions.
+    pub(crate) direction: [f32; 2],
     pub(crate) limit: Option<f32>,
+    pub(crate) priority: i32,
+    pub(crate) removed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -19,6 +25,12 @@ pub(crate) struct Layout {
     pub(crate) links: Vec<Link>,
     pub(crate) max_radius: f32,
     pub(crate) rules: Rules,
+    pub(crate) side: Option<Side>,
+    /// Whether lengths and speeds are round, so that movers tie and land exactly on nodes.
+    pub(crate) round: bool,
+    ranked: bool,
+    /// The share of links that are too short to wait on.
+    short: f32,
     /// No zone is longer.
     max_zone: f32,
 }
@@ -48,89 +60,113 @@ impl Layout {
         ends.extend((0..ring).map(|index| (20 + index, 20 + (index + 1) % ring)));
 
         let max_radius = [1.0, 5.0, 5.0, 9.0][dice.below(4)];
-        let gap = 2.0 * max_radius + CLEARANCE;
-        let short = dice.range(0.0, 0.6);
-        let link = |(from, to)| {
-            let length = match (dice.chance(short), dice.below(4)) {
-                (true, 0) => dice.range(0.001, 0.01),
-                (true, _) => dice.range(0.01, 3.0 * gap),
-                (false, 0) => gap * (1 + dice.below(5)) as f32,
-                (false, _) => dice.range(3.0 * gap, 150.0),
-            };
-            let limit = dice.chance(0.2).then(|| dice.range(4.0, 30.0));
-            Link {
-                from,
-                to,
-                length: (length * 1000.0).round() / 1000.0,
-                limit,
-            }
-        };
-        let links = ends.into_iter().map(link).collect();
-        let max_zone = gap * [1.0, 1.0, 1.5][dice.below(3)];
+        let max_zone = (2.0 * max_radius + CLEARANCE) * [1.0, 1.0, 1.5][dice.below(3)];
+        let side = [None, None, Some(Side::Right), Some(Side::Left)][dice.below(4)];
         let rules = Rules::new(max_radius, CLEARANCE)
             .with_merge([Merge::Soonest, Merge::FirstCome][dice.below(2)])
+            .with_patience(PATIENCE)
             .with_wide_zones(max_zone);
-        Self {
-            links,
+        let mut layout = Self {
+            links: Vec::new(),
             max_radius,
-            rules,
+            rules: side.into_iter().fold(rules, Rules::with_shared_junctions),
+            side,
+            round: dice.chance(0.3),
+            ranked: dice.chance(0.5),
+            short: dice.range(-0.2, 0.6),
             max_zone,
+        };
+        layout.links = ends
+            .into_iter()
+            .map(|ends| layout.link(ends, dice))
+            .collect();
+        layout
+    }
+
+    pub(crate) fn link(&self, (from, to): (usize, usize), dice: &mut Dice) -> Link {
+        let gap = 2.0 * self.max_radius + CLEARANCE;
+        let length = match (dice.chance(self.short), dice.below(4)) {
+            (true, 0) => dice.range(0.001, 0.01),
+            (true, _) => dice.range(0.01, 3.0 * gap),
+            (false, 0) => gap * (1 + dice.below(5)) as f32,
+            (false, _) => dice.range(3.0 * gap, 150.0),
+        };
+        let [x, y] = [[1.0, 0.0], [0.8, 0.6], [0.6, 0.8]][dice.below(3)];
+        Link {
+            from,
+            to,
+            length: if self.round {
+                length.ceil()
+            } else {
+                (length * 1000.0).round() / 1000.0
+            },
+            direction: [[x, y], [-y, x], [-x, -y], [y, -x]][dice.below(4)],
+            limit: dice.chance(0.2).then(|| self.speed(dice)),
+            priority: self.priority(dice),
+            removed: false,
         }
     }
 
-    pub(crate) fn leaving(&self, node: usize) -> Vec<usize> {
+    pub(crate) fn speed(&self, dice: &mut Dice) -> f32 {
+        if self.round {
+            10.0 * (1 + dice.below(4)) as f32
+        } else {
+            dice.range(4.0, 40.0)
+        }
+    }
+
+    pub(crate) fn priority(&self, dice: &mut Dice) -> i32 {
+        if self.ranked {
+            dice.below(3) as i32 - 1
+        } else {
+            0
+        }
+    }
+
+    pub(crate) fn live(&self) -> Vec<usize> {
         (0..self.links.len())
+            .filter(|&link| !self.links[link].removed)
+            .collect()
+    }
+
+    pub(crate) fn any_link(&self, dice: &mut Dice) -> usize {
+        let live = self.live();
+        live[dice.below(live.len())]
+    }
+
+    pub(crate) fn leaving(&self, node: usize) -> Vec<usize> {
+        self.live()
+            .into_iter()
             .filter(|&link| self.links[link].from == node)
             .collect()
+    }
+
+    /// A link, and up to eight that follow on from it.
+    pub(crate) fn walk(&self, first: usize, dice: &mut Dice) -> Vec<usize> {
+        let mut route = vec![first];
+        for _ in 0..dice.below(9) {
+            let onward = self.leaving(self.links[route[route.len() - 1]].to);
+            route.extend(onward.get(dice.below(onward.len())));
+        }
+        route
     }
 
     /// Whether a mover without a route can always get out of a junction: every edge leads to a
     /// dead end, or to an edge that is too long to lie inside one.
     pub(crate) fn has_no_trap(&self) -> bool {
         let long = 2.0 * self.max_zone + 2.0 * self.max_radius + CLEARANCE;
-        let mut safe: Vec<bool> = self
-            .links
-            .iter()
-            .map(|link| self.leaving(link.to).is_empty())
-            .collect();
+        let onward = Vec::from_iter(self.links.iter().map(|link| self.leaving(link.to)));
+        let mut safe = Vec::from_iter(
+            (self.links.iter().zip(&onward))
+                .map(|(link, onward)| link.removed || onward.is_empty()),
+        );
         for _ in &self.links {
-            for (index, link) in self.links.iter().enumerate() {
-                let onward = self.leaving(link.to);
+            for (index, onward) in onward.iter().enumerate() {
                 safe[index] |= onward
                     .iter()
                     .any(|&next| safe[next] || self.links[next].length >= long);
             }
         }
         !safe.contains(&false)
-    }
-
-    /// The network with its edges added in some order, and the id of each link.
-    pub(crate) fn build(&self, order: &[usize], dice: &mut Dice) -> (Traffic, Vec<EdgeId>) {
-        let (mut paths, mut builder) = (PathSet::new(), GraphBuilder::new());
-        let mut nodes = [None; 24];
-        for node in shuffled(nodes.len(), dice) {
-            let used = self
-                .links
-                .iter()
-                .any(|link| link.from == node || link.to == node);
-            nodes[node] = used.then(|| builder.add_node());
-        }
-        let mut ids = vec![None; order.len()];
-        for &index in order {
-            let Link {
-                from,
-                to,
-                length,
-                limit,
-            } = self.links[index];
-            let path = paths
-                .add([[0.0, from as f32], [length, from as f32]])
-                .unwrap();
-            let road = Road::new(path).with_nodes(nodes[from].unwrap(), nodes[to].unwrap());
-            ids[index] =
-                Some(builder.add(limit.map_or(road, |limit| road.with_speed_limit(limit))));
-        }
-        let traffic = Traffic::new(&builder.build(&paths).unwrap(), self.rules).unwrap();
-        (traffic, ids.into_iter().flatten().collect())
     }
 }

@@ -1,8 +1,12 @@
 //! The invariants of traffic on seeded random networks, checked from outside after every step.
 
 mod checker;
+mod conflicts;
+mod edits;
 mod layout;
+mod meddling;
 mod run;
+mod twin;
 
 use std::ops::Range;
 
@@ -14,10 +18,13 @@ fn check(seeds: Range<u64>) {
         }
     }
     println!("{totals:?}");
-    // The networks must be crowded enough to be a test.
+    // The networks must be crowded and busy enough to be a test.
     let count = seeds.end - seeds.start;
     assert!(totals.arrived > 10 * count && totals.refused > 10 * count);
-    assert!(totals.holders_despawned > count && totals.blocked > 10 * count);
+    assert!(totals.holders_despawned > count / 2 && totals.blocked > 10 * count);
+    assert!(totals.edits > count && totals.stranded > count && totals.lost > count);
+    assert!(totals.rerouted > count && totals.transferred > count / 2);
+    assert!(totals.squeezed > 0 && totals.crossed_together > count / 2 && totals.on_a_node > count);
 }
 
 #[test]

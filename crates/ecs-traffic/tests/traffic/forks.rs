@@ -123,3 +123,39 @@ fn a_mover_turns_round_only_where_it_must() {
     sim.run_to(sim.ticks + 130);
     assert_eq!(sim.at(mover), ('B', 30.0));
 }
+
+#[test]
+fn a_fork_sorts_by_kind() {
+    let mut sim = Sim::new(&[FORK, &[(1, 4, 100.0)]].concat(), soonest());
+    let fork = Fork::in_turn()
+        .with_filter(sim.edge('B'), [1])
+        .with_filter(sim.edge('C'), [1, 2]);
+    sim.traffic.set_fork(sim.end_of('A'), &fork).unwrap();
+    let drive = Drive::roam(sim.edge('A'), 10.0, 5.0);
+    let mut at = 84.0;
+    let items = [1, 0, 2, 1, 7, 0].map(|kind| {
+        at -= 12.0;
+        sim.spawn(&drive.clone().with_kind(kind).with_distance(at))
+            .unwrap()
+    });
+    sim.mover(items[5]).set_kind(2);
+    sim.finish(items);
+    let [one, plain, two, other_one, seven, changed] = items.map(|item| sim.at(item).0);
+    assert_eq!([plain, two, seven, changed], ['D', 'C', 'D', 'C']);
+    assert!("BC".contains(one) && "BC".contains(other_one));
+}
+
+#[test]
+fn a_kind_whose_branch_is_closed_waits() {
+    let mut sim = Sim::new(FORK, soonest());
+    let fork = Fork::in_turn().with_filter(sim.edge('B'), [1]);
+    sim.traffic.set_fork(sim.end_of('A'), &fork).unwrap();
+    sim.traffic.close_gate(Gate::Start(sim.edge('B')));
+    let item = sim
+        .spawn(&Drive::roam(sim.edge('A'), 10.0, 5.0).with_kind(1))
+        .unwrap();
+    sim.run_to(200);
+    assert_eq!(sim.at(item), ('A', 88.0));
+    sim.mover(item).set_kind(0);
+    assert_eq!((sim.finish([item]), sim.at(item).0), ([312], 'C'));
+}

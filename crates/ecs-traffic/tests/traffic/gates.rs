@@ -1,7 +1,8 @@
 //! Gates on lanes and in junctions.
 
 use ecs_motion::StateHasher;
-use ecs_traffic::{End, Gate};
+use ecs_traffic::{End, Gate, TrafficEventKind};
+use test_support::assert_near;
 
 use crate::sim::*;
 
@@ -114,4 +115,36 @@ fn a_gate_shows_in_the_hash_and_in_end_traverse_before_the_next_step() {
     sim.put("A", 0.0);
     sim.traffic.close_gate(Gate::Start(sim.edge('A')));
     assert_eq!(sim.traffic.end_traverse(sim.edge('A')), Some(100.0));
+}
+
+#[test]
+fn a_machine_delivers_at_any_speed() {
+    for speed in [10.0, 30.0, 60.0, 61.0] {
+        let mut sim = Sim::new(&chain(2, 100.0), soonest());
+        let (drive, door) = (sim.drive("AB", speed, 5.0), Gate::End(sim.edge('A')));
+        sim.dt = 1.0 / 60.0;
+        while sim.ticks < 3600 {
+            sim.feed(&drive);
+            sim.tick();
+            for event in Vec::from_iter(sim.traffic.events()) {
+                match event.kind {
+                    TrafficEventKind::Entered { .. } => sim.traffic.close_gate(door),
+                    TrafficEventKind::Arrived => sim.traffic.open_gate(door),
+                    _ => {}
+                }
+            }
+        }
+        // One item is on the second edge at a time, after the first has crossed the first edge.
+        assert_near(sim.arrivals.len() as f32, 60.0 * speed / 100.0 - 1.5, 0.6);
+    }
+}
+
+#[test]
+fn a_gate_on_a_turn_stops_movers_where_a_lane_goes_on() {
+    let mut sim = Sim::new(&chain(2, 100.0), soonest());
+    sim.traffic
+        .close_gate(Gate::Turn(sim.edge('A'), sim.edge('B')));
+    let mover = sim.put("AB", 0.0);
+    sim.run_to(150);
+    assert_eq!(sim.at(mover), ('A', 100.0));
 }

@@ -2,7 +2,7 @@
 
 use ecs_motion::PathSet;
 use ecs_traffic::TrafficEventKind::{Arrived, Blocked, Entered, Released};
-use ecs_traffic::{End, GraphBuilder, Road, Traffic};
+use ecs_traffic::{End, GraphBuilder, Road, Rules, Traffic};
 use test_support::assert_near;
 
 use crate::sim::*;
@@ -150,4 +150,12 @@ fn a_speed_limit_holds_on_its_own_edge() {
     let mut sim = Sim::on(Traffic::new(&builder.build(&paths).unwrap(), soonest()).unwrap());
     let (racer, cart) = (sim.put_with("ABC", 20.0, 1e30, 5.0), sim.put("ABC", 0.0));
     assert_eq!(sim.finish([racer, cart]), [40 + 200 + 50, 100 + 200 + 100]);
+}
+
+#[test]
+fn a_tiny_mover_elsewhere_does_not_shorten_the_ticks() {
+    let mut sim = Sim::new(&[(0, 1, 1300.0), (2, 3, 10.0)], Rules::new(5.0, 0.0));
+    sim.put_with("B", 5.0, 0.0, 0.001);
+    let fast = sim.put_with("A", 0.0, 130.0, 5.0);
+    assert_eq!(sim.finish([fast]), [100]);
 }

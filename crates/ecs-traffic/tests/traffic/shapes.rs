@@ -112,6 +112,18 @@ fn a_network_that_fuses_into_one_junction_is_reported() {
 }
 
 #[test]
+fn a_fused_junction_is_reported_with_its_size_but_a_stub_is_not() {
+    let sim = Sim::new(&[(0, 1, 30.0), (1, 0, 30.0), (1, 0, 30.0)], soonest());
+    let mut warnings = sim.traffic.warnings().map(|warning| warning.to_string());
+    assert!(warnings.any(|text| text.contains("90 long in all: make them at least 36 long")));
+
+    let (mut paths, mut builder) = (PathSet::new(), GraphBuilder::new());
+    builder.add_two_way(paths.add([[0.0, 0.0], [2.0, 0.0]]).unwrap());
+    let stub = Traffic::new(&builder.build(&paths).unwrap(), Rules::new(2.0, 1.0)).unwrap();
+    assert_eq!(stub.warnings().count(), 0);
+}
+
+#[test]
 fn bad_rules_are_named() {
     for (rules, message) in [
         (

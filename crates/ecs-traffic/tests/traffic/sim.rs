@@ -37,6 +37,24 @@ pub(crate) fn chain(count: usize, length: f32) -> Vec<Link> {
     (0..count).map(|node| (node, node + 1, length)).collect()
 }
 
+/// Adds each link as a straight road on a row of its own.
+fn lay(
+    links: &[Link],
+    first_row: usize,
+    nodes: &mut BTreeMap<usize, NodeId>,
+    paths: &mut PathSet,
+    builder: &mut GraphBuilder,
+) -> Vec<EdgeId> {
+    let add = |(&(from, to, length), row): (&Link, usize)| {
+        let [from, to] = [from, to].map(|n| *nodes.entry(n).or_insert_with(|| builder.add_node()));
+        let path = paths
+            .add([[0.0, row as f32], [length, row as f32]])
+            .unwrap();
+        builder.add(Road::new(path).with_nodes(from, to))
+    };
+    links.iter().zip(first_row..).map(add).collect()
+}
+
 pub(crate) struct Sim {
     pub(crate) world: World,
     pub(crate) traffic: Traffic,
@@ -45,39 +63,77 @@ pub(crate) struct Sim {
     pub(crate) ticks: u32,
     /// The tick on which each mover arrived.
     pub(crate) arrivals: BTreeMap<Entity, u32>,
-    spacing: Spacing<EdgeId>,
+    /// `None` where movers may be under their gap.
+    pub(crate) spacing: Option<Spacing<EdgeId>>,
+    nodes: BTreeMap<usize, NodeId>,
+}
+
+fn spacing_of(traffic: &Traffic) -> Spacing<EdgeId> {
+    let edges = traffic.graph().edges();
+    Spacing::new(
+        edges.map(|e| (e.id(), e.from(), e.to(), e.length())),
+        9.0,
+        2.0,
+    )
 }
 
 impl Sim {
     pub(crate) fn new(links: &[Link], rules: Rules) -> Self {
         let (mut paths, mut builder) = (PathSet::new(), GraphBuilder::new());
         let mut nodes = BTreeMap::new();
-        for (row, &(from, to, length)) in links.iter().enumerate() {
-            let [from, to] =
-                [from, to].map(|n| *nodes.entry(n).or_insert_with(|| builder.add_node()));
-            let path = paths
-                .add([[0.0, row as f32], [length, row as f32]])
-                .unwrap();
-            builder.add(Road::new(path).with_nodes(from, to));
+        lay(links, 0, &mut nodes, &mut paths, &mut builder);
+        let traffic = Traffic::new(&builder.build(&paths).unwrap(), rules).unwrap();
+        Self {
+            nodes,
+            ..Self::on(traffic)
         }
-        Self::on(Traffic::new(&builder.build(&paths).unwrap(), rules).unwrap())
     }
 
     pub(crate) fn on(traffic: Traffic) -> Self {
-        let edges = || traffic.graph().edges();
         Self {
             world: World::new(),
-            edges: edges().map(|edge| edge.id()).collect(),
-            spacing: Spacing::new(
-                edges().map(|e| (e.id(), e.from(), e.to(), e.length())),
-                9.0,
-                2.0,
-            ),
+            edges: traffic.graph().edges().map(|edge| edge.id()).collect(),
+            spacing: Some(spacing_of(&traffic)),
+            nodes: BTreeMap::new(),
             traffic,
             dt: 0.1,
             ticks: 0,
             arrivals: BTreeMap::new(),
         }
+    }
+
+    /// Removes edges and adds links, which get the next letters.
+    pub(crate) fn edit(&mut self, remove: &str, add: &[Link]) {
+        let (mut paths, mut builder) = (PathSet::new(), self.traffic.edit());
+        remove
+            .chars()
+            .for_each(|name| builder.remove(self.edge(name)));
+        let added = lay(
+            add,
+            self.edges.len(),
+            &mut self.nodes,
+            &mut paths,
+            &mut builder,
+        );
+        self.edges.extend(added);
+        self.traffic
+            .apply(&mut self.world, &paths, &builder)
+            .unwrap();
+        self.spacing = Some(spacing_of(&self.traffic));
+    }
+
+    /// Changes the settings of one edge.
+    pub(crate) fn adjust(&mut self, name: char, change: impl FnOnce(&mut GraphBuilder, EdgeId)) {
+        let mut builder = self.traffic.edit();
+        change(&mut builder, self.edge(name));
+        self.traffic
+            .apply(&mut self.world, &PathSet::new(), &builder)
+            .unwrap();
+    }
+
+    /// The edges with these letters.
+    pub(crate) fn route(&self, names: &str) -> Vec<EdgeId> {
+        names.chars().map(|name| self.edge(name)).collect()
     }
 
     pub(crate) fn edge(&self, name: char) -> EdgeId {
@@ -89,7 +145,7 @@ impl Sim {
     }
 
     pub(crate) fn drive(&self, route: &str, speed: f32, radius: f32) -> Drive {
-        Drive::new(route.chars().map(|name| self.edge(name)), speed, radius)
+        Drive::new(self.route(route), speed, radius)
     }
 
     pub(crate) fn spawn(&mut self, drive: &Drive) -> Result<Entity, EnterError> {
@@ -138,14 +194,16 @@ impl Sim {
             }
         }
         let bodies: Vec<_> = (self.world.query_mut::<&Mover>().into_iter())
-            .filter(|mover| !mover.has_arrived())
+            .filter(|mover| !mover.has_arrived() && !mover.is_stranded())
             .map(|m| Body {
                 edge: m.edge(),
                 distance: m.distance(),
                 radius: m.radius(),
             })
             .collect();
-        self.spacing.check(&bodies, 1e-4).unwrap();
+        if let Some(spacing) = &self.spacing {
+            spacing.check(&bodies, 1e-4).unwrap();
+        }
     }
 
     pub(crate) fn run_to(&mut self, tick: u32) {
