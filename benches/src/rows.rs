@@ -97,6 +97,8 @@ pub fn rows() -> Vec<Row> {
             paced::<Mover>(city::ours(city::BUSY, count))
         })
         .base(|count| city::ours(city::BUSY, count)),
+        Row::new("city, every option", city::with_options)
+            .base(|count| city::ours(city::BUSY, count)),
         Row::new("snapshot and restore", rollback::ours).plain(rollback::plain),
         Row::new("nearest point", |count| {
             queries::ours(Query::Nearest, count)
