@@ -20,6 +20,7 @@ pub use spacing::{Body, Spacing};
 #[doc = include_str!("../../../docs/graphs.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/importing.md")]
+#[doc = include_str!("../../../docs/live-traffic.md")]
 #[doc = include_str!("../../../docs/motion.md")]
 #[doc = include_str!("../../../docs/parents.md")]
 #[doc = include_str!("../../../docs/paths.md")]

@@ -6,7 +6,7 @@ use crate::cli::ScenesArgs;
 use crate::output;
 
 /// Each scene's name and text. The text starts with a comment that says what it shows.
-pub(crate) const SCENES: [(&str, &str); 9] = [
+pub(crate) const SCENES: [(&str, &str); 10] = [
     (
         "tower-defense",
         include_str!("../scenes/tower-defense.toml"),
@@ -16,6 +16,7 @@ pub(crate) const SCENES: [(&str, &str); 9] = [
     ("platformer", include_str!("../scenes/platformer.toml")),
     ("merge", include_str!("../scenes/merge.toml")),
     ("city", include_str!("../scenes/city.toml")),
+    ("factory", include_str!("../scenes/factory.toml")),
     ("horde", include_str!("../scenes/horde.toml")),
     ("flock", include_str!("../scenes/flock.toml")),
     ("maze", include_str!("../scenes/maze.toml")),

@@ -149,6 +149,12 @@ fn of_traffic(event: TrafficEvent) -> Result<Row> {
         TrafficEventKind::Arrived => ("arrived", None),
         TrafficEventKind::Blocked => ("blocked", None),
         TrafficEventKind::Released => ("released", None),
+        TrafficEventKind::Stranded => ("stranded", None),
+        TrafficEventKind::RouteLost { destination, .. } => {
+            ("route-lost", Some(destination.index() as u32))
+        }
+        TrafficEventKind::BrakedHard => ("braked-hard", None),
+        TrafficEventKind::Squeezed => ("squeezed", None),
         kind => bail!("--events has no name for {kind:?}"),
     };
     Ok(Row {

@@ -12,13 +12,14 @@ use crate::scene::{self, Overrides};
 
 /// Each scene's name and final hash, and then how many entities spawned and finished. If only the
 /// hash moves, suspect the last bits of some arithmetic, or a change in what is hashed.
-const GOLDEN: [(&str, u64, [u64; 2]); 9] = [
+const GOLDEN: [(&str, u64, [u64; 2]); 10] = [
     ("tower-defense", 0x2cdb_705b_116c_1423, [663, 300]),
     ("bullets", 0x7af6_0380_92b0_30c1, [1910, 1361]),
     ("swarm", 0x5bcd_748b_7fc6_6ea3, [1122, 0]),
     ("platformer", 0xd9aa_514f_42e3_63b2, [682, 504]),
-    ("merge", 0xb1b4_4c58_edef_bf87, [161, 98]),
-    ("city", 0xec41_2926_8f2c_f0af, [245, 151]),
+    ("merge", 0x3961_ec2d_4f93_8a67, [161, 98]),
+    ("city", 0x7717_5cce_fb2e_0c15, [263, 108]),
+    ("factory", 0xd1eb_2e15_dabd_0e4b, [169, 129]),
     ("horde", 0x2b44_397d_7f2d_de47, [1723, 643]),
     ("flock", 0x2b75_95bf_d17d_ac0e, [541, 0]),
     ("maze", 0xb490_91f7_3cd3_6061, [752, 569]),

@@ -25,6 +25,8 @@ pub(crate) const MAX_SPAWN_RATE: f64 = 1e7;
 pub(crate) const MAX_STOPS: usize = 1_000_000;
 /// The most routes that one spawner draws.
 pub(crate) const MAX_TRIPS: u64 = 100_000;
+/// The most edges in all the states of a network that changes.
+pub(crate) const MAX_EDGES_OVER_TIME: usize = 1_000_000;
 
 /// The length of a run in ticks.
 pub(crate) fn ticks_in(seconds: f64, tick_rate: f64) -> Result<u64> {

@@ -7,6 +7,7 @@ mod events;
 mod golden;
 #[cfg(all(test, not(target_family = "wasm")))]
 mod growth;
+mod itinerary;
 mod journal;
 mod landscape;
 mod level;
@@ -18,6 +19,7 @@ mod output;
 mod paths;
 mod pushes;
 mod render;
+mod roadworks;
 mod run;
 mod scene;
 mod script;

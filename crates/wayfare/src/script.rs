@@ -27,6 +27,16 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
+    /// Whether the gate's edges have been built, and not removed.
+    pub(crate) fn is_in(&self, traffic: &Traffic) -> bool {
+        let has = |edge| traffic.graph().get_edge(edge).is_some();
+        match self.gate {
+            Gate::Start(edge) | Gate::End(edge) => has(edge),
+            Gate::Turn(from, to) => has(from) && has(to),
+            _ => false,
+        }
+    }
+
     fn is_closed(&self, time: f64) -> bool {
         let since = time - self.start;
         since >= 0.0 && self.every.map_or(since, |every| since % every) < self.closed_for
@@ -85,10 +95,14 @@ impl Script {
     /// A gate that has several signals is closed while any of them says so.
     pub(crate) fn work_gates(&self, traffic: &mut Traffic, time: f64) {
         for signal in &self.signals {
-            traffic.open_gate(signal.gate);
+            if signal.is_in(traffic) {
+                traffic.open_gate(signal.gate);
+            }
         }
-        for signal in self.signals.iter().filter(|signal| signal.is_closed(time)) {
-            traffic.close_gate(signal.gate);
+        for signal in &self.signals {
+            if signal.is_closed(time) && signal.is_in(traffic) {
+                traffic.close_gate(signal.gate);
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use ecs_crowd::Crowd;
-use ecs_motion::{Entity, EventKind, Motion, PathSet, Schema, World};
+use ecs_motion::{Entity, EventKind, Motion, PathId, PathSet, Schema, World};
 use ecs_traffic::{Traffic, TrafficEventKind};
 use spawn::{Registry, Spawned, Spawner, SpawnerId};
 
@@ -12,6 +12,7 @@ use crate::journal::Journal;
 use crate::landscape::Landscape;
 use crate::limits::MAX_ENTITIES;
 use crate::others::Others;
+use crate::roadworks::{Booking, Roadworks};
 use crate::script::Script;
 
 /// A world with all that steps it.
@@ -21,8 +22,12 @@ pub(crate) struct Simulation {
     pub(crate) title: String,
     pub(crate) world: World,
     pub(crate) paths: PathSet,
+    /// The paths that are drawn only while they are edges of the network.
+    pub(crate) roads: BTreeSet<PathId>,
     pub(crate) registry: Registry,
     pub(crate) traffic: Option<Traffic>,
+    /// Only if the network changes.
+    pub(crate) roadworks: Option<Roadworks>,
     pub(crate) motion: Motion,
     /// Only if some bodies hit, separate, flock, navigate or meet walls.
     pub(crate) crowd: Option<Crowd>,
@@ -51,8 +56,10 @@ impl Simulation {
             file,
             world: World::new(),
             paths: PathSet::new(),
+            roads: BTreeSet::new(),
             registry: seed.map_or_else(Registry::new, |seed| Registry::new().with_seed(seed)),
             traffic: None,
+            roadworks: None,
             motion: Motion::new(),
             crowd: None,
             landscape: None,
@@ -97,6 +104,9 @@ impl Simulation {
         }
         self.motion.step(&mut self.world, &self.paths, dt)?;
         if let Some(traffic) = &mut self.traffic {
+            if let Some(works) = &mut self.roadworks {
+                works.step(traffic, &mut self.world, &self.paths, time)?;
+            }
             self.script.work_gates(traffic, time);
             traffic.step(&mut self.world, dt)?;
             self.motion.compose(&mut self.world)?;
@@ -125,9 +135,14 @@ impl Simulation {
 
     fn spawn(&mut self, dt: f32) -> Result<()> {
         let (world, paths, motion) = (&mut self.world, &self.paths, &mut self.motion);
-        match &mut self.traffic {
-            Some(traffic) => self.registry.step_with(world, paths, motion, traffic, dt)?,
-            None => self.registry.step(world, paths, motion, dt)?,
+        match (&mut self.traffic, &mut self.roadworks) {
+            (Some(traffic), Some(works)) => {
+                let entrance = &mut works.entrance(traffic);
+                self.registry
+                    .step_with(world, paths, motion, entrance, dt)?;
+            }
+            (Some(traffic), None) => self.registry.step_with(world, paths, motion, traffic, dt)?,
+            (None, _) => self.registry.step(world, paths, motion, dt)?,
         }
         ensure!(
             world.len() <= MAX_ENTITIES,
@@ -157,9 +172,11 @@ impl Simulation {
             }
         }
         for event in self.traffic.iter().flat_map(Traffic::events) {
-            if event.kind == TrafficEventKind::Arrived
-                && !is_among(&script.hold_at_end, world, event.entity)
-            {
+            let finishes = match event.kind {
+                TrafficEventKind::Arrived => !is_among(&script.hold_at_end, world, event.entity),
+                kind => kind == TrafficEventKind::Stranded,
+            };
+            if finishes {
                 finish(world, &mut self.journal, event.entity, event.time);
             }
         }
@@ -188,6 +205,7 @@ impl Simulation {
     /// A hash of all that decides the future.
     pub(crate) fn hash(&self) -> Result<u64> {
         let schema = ecs_crowd::register(ecs_traffic::register(spawn::register(Schema::new())));
+        let schema = schema.with::<Booking>("wayfare::scene::Booking");
         let state = (&self.paths, &self.registry, &self.traffic);
         Ok(schema.hash(&self.world, &state)?)
     }

@@ -86,7 +86,7 @@ fn bad_input_exits_with_1_and_wrong_usage_with_2() {
 fn a_built_in_scene_prints_as_a_file_that_runs_the_same() {
     let folder = Folder::new();
     let list = folder.text("scenes");
-    assert_eq!(list.lines().count(), 9);
+    assert_eq!(list.lines().count(), 10);
     for name in list.lines().map(|line| line.split(' ').next().unwrap()) {
         let copy = Folder::new().with("copy.toml", folder.text(&format!("scenes {name}")));
         assert_eq!(

@@ -37,16 +37,13 @@ pub(super) fn budget(simulation: &Simulation) -> Budget {
 }
 
 pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<String>> {
-    let (blank, floor) = (
-        Canvas::new(&recording, WIDTH),
-        recording.scenery.floor.as_ref(),
-    );
+    let blank = Canvas::new(&recording, WIDTH);
     let (mut backdrop, mut changes_drawn) = (blank.clone(), None);
     let height = blank.pixels.height() as u16;
     let mut palette = Palette::new(
         recording.groups.len(),
         !recording.sparks.all.is_empty(),
-        floor.is_some(),
+        recording.scenery.floor.is_some(),
     );
     let mut encoder: Encoder<&mut dyn Write> =
         Encoder::new(out, WIDTH, height, palette.colors.as_flattened())?;
@@ -59,7 +56,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
     let mut shown = vec![UNCHANGED; usize::from(WIDTH) * usize::from(height)];
     let bar = output::progress_bar(recording.frames.len() as u64);
     for (index, frame) in recording.frames.iter().enumerate() {
-        let made = floor.map_or(0, |floor| floor.made_by(frame.tick));
+        let made = recording.scenery.made_by(frame.tick);
         if changes_drawn.replace(made) != Some(made) {
             backdrop.clone_from(&blank);
             backdrop.draw_scenery(&recording.scenery, frame.tick);

@@ -10,6 +10,7 @@ use super::capture::{Frame, Sample, Shape};
 use super::colors::{self, Rgb};
 use super::floor::{Floor, WALL};
 use super::framing::{self};
+use super::layout;
 use super::recording::Recording;
 use super::scenery::Scenery;
 
@@ -149,7 +150,7 @@ impl Canvas {
         }
         let road = self.road_width(scenery);
         for (rgb, width) in [(colors::ROAD, road), (colors::LINE, self.hair)] {
-            for path in &scenery.paths {
+            for path in layout::at(&scenery.layout.paths, tick) {
                 self.stroke(self.line(path), rgb, width);
             }
         }
@@ -163,7 +164,7 @@ impl Canvas {
             self.outline(self.rectangle(*block), Some(colors::BLOCK));
         }
         let reach = 0.3 * road;
-        for mark in scenery.marks() {
+        for mark in scenery.marks(tick) {
             let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
                 .map(|way| self.pixel(mark) + way * reach);
             self.outline(polygon(corners), Some(colors::ROAD));
@@ -179,7 +180,7 @@ impl Canvas {
     pub(super) fn draw_frame(&mut self, frame: &Frame, recording: &Recording) {
         let reach = 0.7 * self.road_width(&recording.scenery) * self.scale.signum().as_vec2();
         for gate in &frame.closed {
-            let [place, across] = recording.scenery.gates[usize::from(*gate)];
+            let [place, across] = recording.scenery.layout.gates[usize::from(*gate)];
             let ends = [-reach, reach].map(|way| self.pixel(place) + across * way);
             self.stroke(polyline(ends).finish(), colors::WAITING, 3.0 * self.hair);
         }

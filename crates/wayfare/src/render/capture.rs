@@ -9,7 +9,7 @@ use ecs_motion::{
 use ecs_traffic::Mover;
 use spawn::{Spawned, Spawner, SpawnerId};
 
-use super::scenery;
+use super::layout;
 use crate::simulation::Simulation;
 
 /// The most entities of a spawner that leads, and the most such spawners.
@@ -228,7 +228,7 @@ impl Watcher {
             tick: now.tick,
             alive: now.alive(),
             samples,
-            closed: scenery::closed_gates(now),
+            closed: layout::closed_gates(now),
         }
     }
 

@@ -81,7 +81,10 @@ pub(super) fn view(recording: &Recording) -> Area {
     let mut usual = *spans.get(spans.len().saturating_sub(1) / 2).unwrap_or(&0.0);
     // Paths, arenas and a grid say where the action is, even if most entities fly away from it.
     let scenery = &recording.scenery;
-    if !scenery.paths.is_empty() || scenery.arenas().next().is_some() || scenery.floor.is_some() {
+    if !scenery.layout.paths.is_empty()
+        || scenery.arenas().next().is_some()
+        || scenery.floor.is_some()
+    {
         usual = usual.min(OUTLIER * stage.map_or(0.0, Area::span));
     }
     let core = within(usual).map_or(0.0, Area::span);
@@ -101,7 +104,14 @@ fn stage(scenery: &Scenery) -> Option<Area> {
         .chain(scenery.arenas())
         .chain(scenery.floor.as_ref().map(|floor| floor.bounds));
     (boxes.flat_map(|bounds| [bounds.min, bounds.max]))
-        .chain(scenery.paths.iter().flatten().copied())
+        .chain(
+            scenery
+                .layout
+                .paths
+                .iter()
+                .flat_map(|path| &path.shape)
+                .copied(),
+        )
         .chain(scenery.routes().flatten())
         .filter(|point| point.is_finite())
         .map(Area::at)

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::capture::{Frame, Group, Shape};
 use super::colors::{self, Rgb};
 use super::framing::{self, Area};
+use super::layout::Timed;
 use super::pack::{in_units, pack};
 use super::recording::{Budget, Recording};
 use crate::simulation::Simulation;
@@ -104,14 +105,17 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
             "goals": points(&floor.goals),
             "colors": colors::CELLS.map(css),
         })),
-        "paths": Value::from_iter(scenery.paths.iter().map(|path| points(path))),
+        "paths": Value::from_iter(scenery.layout.paths.iter().map(|path| points(&path.shape))),
+        "pathTicks": spans(&scenery.layout.paths),
         "routes": Value::from_iter(scenery.routes().map(|ends| points(&ends))),
         "blocks": Value::from_iter(scenery.blocks.iter().copied().map(corners)),
         "arenas": Value::from_iter(scenery.arenas().map(corners)),
         "roadWidth": scenery.road_width(),
         "breadth": scenery.breadth,
-        "gates": Value::from_iter(scenery.gates.iter().map(|gate| points(gate))),
-        "merges": points(&scenery.merges),
+        "gates": Value::from_iter(scenery.layout.gates.iter().map(|gate| points(gate))),
+        "merges": Value::from_iter(scenery.layout.merges.iter().map(|merge| json!(merge.shape.to_array()))),
+        "mergeTicks": spans(&scenery.layout.merges),
+        "rebuilt": scenery.layout.changes,
         "colors": {
             "background": css(colors::BACKGROUND),
             "grid": css(colors::GRID),
@@ -142,6 +146,14 @@ fn group((index, group): (usize, &Group)) -> Value {
 
 fn points(points: &[Vec2]) -> Value {
     points.iter().map(|at| json!([at.x, at.y])).collect()
+}
+
+/// By their places, the ticks of those that are not there throughout.
+fn spans<T>(all: &[Timed<T>]) -> Value {
+    let passing = (all.iter().enumerate()).filter(|(_, one)| one.ticks != (0..u64::MAX));
+    passing
+        .map(|(place, one)| (place.to_string(), json!([one.ticks.start, one.ticks.end])))
+        .collect()
 }
 
 fn css([red, green, blue]: Rgb) -> String {

@@ -7,6 +7,7 @@ mod colors;
 mod floor;
 mod framing;
 mod html;
+mod layout;
 mod pack;
 mod palette;
 mod recording;

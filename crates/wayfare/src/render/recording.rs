@@ -67,9 +67,7 @@ impl Recording {
         let bar = output::progress_bar(simulation.ticks);
         loop {
             recording.sparks.note(simulation);
-            if let Some(floor) = &mut recording.scenery.floor {
-                floor.note(simulation);
-            }
+            recording.scenery.note(simulation);
             if recording.wants(simulation.tick, simulation.ticks) {
                 recording.scenery.add_brought(simulation);
                 recording.push(watcher.frame(simulation, recording.halvings));

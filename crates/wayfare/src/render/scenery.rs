@@ -1,14 +1,14 @@
-//! What stays in place during a run.
+//! What is drawn behind the entities.
 
 use std::collections::BTreeSet;
 
 use ecs_motion::hecs::Or;
-use ecs_motion::{Arena, Block, Bounds, Path, Patrol, Position, SideOffset, Vec2};
-use ecs_traffic::{Gate, Mover, Traffic};
-use path_core::{EdgeId, Node, PathGraph};
+use ecs_motion::{Arena, Block, Bounds, Patrol, Position, SideOffset, Vec2};
+use ecs_traffic::Mover;
 use spawn::Spawned;
 
 use super::floor::Floor;
+use super::layout::{self, Layout};
 use crate::simulation::Simulation;
 
 /// Each entity may bring its own arena or route. Past this many, more would only hide the rest.
@@ -20,13 +20,8 @@ type Pair = [[u32; 2]; 2];
 #[derive(Debug)]
 pub(super) struct Scenery {
     pub(super) floor: Option<Floor>,
-    /// A closed path repeats its first point.
-    pub(super) paths: Vec<Vec<Vec2>>,
+    pub(super) layout: Layout,
     pub(super) blocks: Vec<Bounds>,
-    /// The nodes where streams of traffic join.
-    pub(super) merges: Vec<Vec2>,
-    /// Each gate's place, and the unit vector across the road there.
-    pub(super) gates: Vec<[Vec2; 2]>,
     /// How wide a road must be to hold everyone on it, in units.
     pub(super) breadth: f32,
     arenas: BTreeSet<Pair>,
@@ -35,28 +30,35 @@ pub(super) struct Scenery {
 
 impl Scenery {
     pub(super) fn of(now: &Simulation) -> Self {
-        let points = |path: Path<'_>| -> Vec<Vec2> {
-            let closing = path.is_closed().then(|| path.start());
-            path.waypoints().chain(closing).collect()
-        };
         let outline = |(position, block): (&Position, &Block)| Bounds {
             min: position.0 - block.size() / 2.0,
             max: position.0 + block.size() / 2.0,
         };
         Self {
             floor: Floor::of(now),
-            paths: now.paths.iter().map(points).collect(),
+            layout: Layout::of(now),
             blocks: (now.world.query::<(&Position, &Block)>())
                 .without::<&Spawned>()
                 .iter()
                 .map(outline)
                 .collect(),
-            merges: (now.traffic.as_ref()).map_or(Vec::new(), |traffic| merges(traffic.graph())),
-            gates: gates(now).map(place_gate).collect(),
             breadth: 0.0,
             arenas: BTreeSet::new(),
             routes: BTreeSet::new(),
         }
+    }
+
+    /// Adds this tick's changes to the grid and the network.
+    pub(super) fn note(&mut self, now: &Simulation) {
+        self.layout.note(now);
+        if let Some(floor) = &mut self.floor {
+            floor.note(now);
+        }
+    }
+
+    /// How many changes have been made by a tick.
+    pub(super) fn made_by(&self, tick: u64) -> usize {
+        self.layout.made_by(tick) + self.floor.as_ref().map_or(0, |floor| floor.made_by(tick))
     }
 
     /// Adds the arenas, patrol routes and breadths of the entities that are alive.
@@ -88,14 +90,14 @@ impl Scenery {
     }
 
     /// The places that get a diamond: merges, and the goals of fields.
-    pub(super) fn marks(&self) -> impl Iterator<Item = Vec2> {
+    pub(super) fn marks(&self, tick: u64) -> impl Iterator<Item = Vec2> {
         let goals = self.floor.iter().flat_map(|floor| &floor.goals);
-        self.merges.iter().chain(goals).copied()
+        layout::at(&self.layout.merges, tick).chain(goals).copied()
     }
 
     /// The least width of a road, in pixels. It shrinks on a dense map.
     pub(super) fn road_width(&self) -> f32 {
-        (80.0 / (self.paths.len() as f32).sqrt()).clamp(4.0, 16.0)
+        (80.0 / (self.layout.paths.len() as f32).sqrt()).clamp(4.0, 16.0)
     }
 
     pub(super) fn arenas(&self) -> impl Iterator<Item = Bounds> {
@@ -110,45 +112,4 @@ impl Scenery {
 
 fn points(pair: &Pair) -> [Vec2; 2] {
     pair.map(|bits| bits.map(f32::from_bits).into())
-}
-
-/// The nodes with a way out that two edges feed. Turning back along a two-way road is no way out.
-fn merges(graph: &PathGraph) -> Vec<Vec2> {
-    let is_merge = |node: &Node<'_>| {
-        node.outgoing().any(|out| {
-            let out = graph.edge(out);
-            let feeds = |edge: &EdgeId| Some(*edge) != out.opposite();
-            node.incoming().filter(feeds).count() > 1
-        })
-    };
-    graph.nodes().filter(is_merge).map(Node::position).collect()
-}
-
-/// The scene's first 256 gates, so that a byte tells them apart.
-fn gates(now: &Simulation) -> impl Iterator<Item = (&Traffic, Gate)> {
-    (now.script.signals.iter().take(256))
-        .filter_map(|signal| Some((now.traffic.as_ref()?, signal.gate)))
-}
-
-/// The places among [`Scenery::gates`] of those that are closed.
-pub(super) fn closed_gates(now: &Simulation) -> Vec<u8> {
-    (gates(now).zip(0..=u8::MAX))
-        .filter_map(|((traffic, gate), place)| traffic.is_closed(gate).then_some(place))
-        .collect()
-}
-
-fn place_gate((traffic, gate): (&Traffic, Gate)) -> [Vec2; 2] {
-    let (id, at_start) = match gate {
-        Gate::Start(edge) => (edge, true),
-        Gate::End(edge) => (edge, false),
-        _ => return [Vec2::NAN; 2],
-    };
-    let edge = traffic.graph().edge(id);
-    let path = edge.path();
-    let along = if at_start == edge.is_reversed() {
-        path.length()
-    } else {
-        0.0
-    };
-    [path.position_at(along), path.direction_at(along).perp()]
 }

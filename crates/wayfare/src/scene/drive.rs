@@ -1,41 +1,56 @@
 //! `drive`: movers on the network.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Error, Result};
 use ecs_motion::StateHasher;
-use ecs_traffic::{Cost, Drive, EdgeId, End, EnterError};
-use path_core::Edge;
+use ecs_traffic::{Cost, Drive, EdgeId, End, EnterError, Traffic};
 use spawn::{Context, Cursor, Draft, Profile, Random, SpawnerId};
 
 use super::document::{Item, Table};
 use super::network::{self, Network};
 use super::{Stage, follow};
+use crate::itinerary::{Course, DRAWS, Ends, Obstacle, Vehicle, all_edges};
 use crate::limits::MAX_TRIPS;
+use crate::roadworks::Booking;
 
 const KEYS: &[&str] = &[
-    "route", "from", "to", "roam", "trips", "shortest", "speed", "radius", "distance", "end",
+    "route",
+    "from",
+    "to",
+    "roam",
+    "trips",
+    "shortest",
+    "speed",
+    "radius",
+    "distance",
+    "end",
     "offset",
+    "kind",
+    "acceleration",
+    "braking",
 ];
 const ENDS: &[(&str, End)] = &[("leave", End::Leave), ("hold", End::Hold)];
-/// How many pairs of edges are drawn for one trip, before the network counts as having none.
-const DRAWS: usize = 1000;
 
-/// The largest radius of all spawners that drive.
-pub(super) fn largest_radius(spawners: &[Table<'_>]) -> Result<Option<f32>> {
-    let mut radii: Vec<f32> = Vec::new();
+/// The largest radius of all spawners that drive, and a number from 1 for each kind.
+pub(super) fn survey(spawners: &[Table<'_>]) -> Result<(Option<f32>, BTreeMap<String, u16>)> {
+    let (mut radii, mut kinds): (Vec<f32>, BTreeMap<String, u16>) = Default::default();
     for item in spawners.iter().filter_map(|table| table.get("drive")) {
-        radii.push(network::radius(item.table(KEYS)?.need("radius")?)?);
+        let table = item.table(KEYS)?;
+        radii.push(network::radius(table.need("radius")?)?);
+        if let Some(kind) = table.read("kind", Item::text)? {
+            let next = kinds.len() as u16 + 1;
+            kinds.entry(kind.to_owned()).or_insert(next);
+        }
     }
-    Ok(radii.into_iter().max_by(f32::total_cmp))
+    Ok((radii.into_iter().max_by(f32::total_cmp), kinds))
 }
 
 /// A `drive` table, with what its drives have in common.
 struct Plan<'a> {
     table: &'a Table<'a>,
     network: &'a Network,
-    speed: f32,
-    radius: f32,
-    distance: Option<f32>,
-    end: End,
+    vehicle: Vehicle,
 }
 
 pub(super) fn add(
@@ -46,26 +61,23 @@ pub(super) fn add(
 ) -> Result<Profile> {
     let table = item.table(KEYS)?;
     let missing = || item.error("the scene has no [network] to drive on");
-    let plan = Plan {
+    let network = stage.network.as_ref().ok_or_else(missing)?;
+    let vehicle = vehicle(&table, network)?;
+    let plan: Plan<'_> = Plan {
         table: &table,
-        network: stage.network.as_ref().ok_or_else(missing)?,
-        speed: table.need("speed")?.amount()?,
-        radius: network::radius(table.need("radius")?)?,
-        distance: table.read("distance", Item::amount)?,
-        end: table
-            .read("end", |item| item.word(ENDS))?
-            .unwrap_or(End::Leave),
+        network,
+        vehicle,
     };
     let (key, source) = table.one_of(&["route", "from", "roam", "trips"])?;
-    let drives = match key {
+    let (course, drives) = match key {
         "route" => {
             table.forbid(&["to", "shortest"], key)?;
-            vec![plan.along(source)?]
+            plan.along(source)?
         }
-        "from" => vec![plan.between(source, table.need("to")?)?],
+        "from" => plan.between(source, table.need("to")?)?,
         "roam" => {
             table.forbid(&["to", "shortest"], key)?;
-            vec![plan.roaming(source)?]
+            plan.roaming(source)?
         }
         _ => {
             table.forbid(&["to", "distance"], key)?;
@@ -75,110 +87,148 @@ pub(super) fn add(
             )?
         }
     };
-    if plan.end == End::Hold {
+    if vehicle.end == End::Hold {
         stage.simulation.script.hold_at_end.insert(id);
     }
-    Ok(follow::add_offset(profile, &table)?.with_initializer(
+    let (profile, count) = (follow::add_offset(profile, &table)?, course.drives() as u64);
+    let Some(works) = &mut stage.simulation.roadworks else {
+        return Ok(profile.with_initializer(
+            move |draft: &mut Draft<'_>, cursor: Cursor, _: &mut Random, _: &Context<'_>| {
+                draft.insert(drives[(cursor.number % count) as usize].clone());
+                Ok(())
+            },
+        ));
+    };
+    works.itineraries.insert(id, (vehicle, course));
+    Ok(profile.with_initializer(
         move |draft: &mut Draft<'_>, cursor: Cursor, _: &mut Random, _: &Context<'_>| {
-            draft.insert(drives[(cursor.number % drives.len() as u64) as usize].clone());
+            let drive = (cursor.number % count) as u32;
+            draft.insert(Booking { spawner: id, drive });
             Ok(())
         },
     ))
 }
 
+fn vehicle(table: &Table<'_>, network: &Network) -> Result<Vehicle> {
+    let speed = table.need("speed")?.amount()?;
+    let costs = [("length", Cost::Length), ("time", Cost::Time(speed))];
+    let cost = table.read("shortest", |item| item.word(&costs))?;
+    if let Some(Cost::Time(_)) = cost {
+        table.need("speed")?.positive()?;
+    }
+    Ok(Vehicle {
+        speed,
+        radius: network::radius(table.need("radius")?)?,
+        distance: table.read("distance", Item::amount)?,
+        end: table
+            .read("end", |item| item.word(ENDS))?
+            .unwrap_or(End::Leave),
+        cost: cost.unwrap_or(Cost::Length),
+        kind: table
+            .read("kind", Item::text)?
+            .map(|kind| network.kinds[kind]),
+        acceleration: table.read("acceleration", Item::positive)?,
+        braking: table.read("braking", Item::positive)?,
+    })
+}
+
+/// A course, and its drives on the first state of the network that allows them.
+type Planned = (Course, Vec<Drive>);
+
 impl Plan<'_> {
     /// `route`: edges by name.
-    fn along(&self, route: &Item<'_>) -> Result<Drive> {
-        let graph = self.network.traffic.graph();
-        let mut edges: Vec<EdgeId> = Vec::new();
-        let mut before = "";
-        for name in route.list()? {
-            let way = self.network.way(&name)?;
-            let joins = |&last| graph.edge(last).to() == graph.edge(way[0]).from();
-            name.ensure(
-                edges.last().is_none_or(joins),
-                format_args!("this edge does not start where {before:?} ends"),
-            )?;
-            edges.extend(way);
-            before = name.text()?;
-        }
-        self.checked(Drive::new(edges, self.speed, self.radius), route)
+    fn along(&self, route: &Item<'_>) -> Result<Planned> {
+        let names = route.list()?;
+        let ways = names.iter().map(|name| self.network.names.way(name));
+        let ways: Vec<&[EdgeId]> = ways.collect::<Result<_>>()?;
+        self.at_some_time(&ways.concat(), route, |traffic| {
+            let graph = traffic.graph();
+            for (way, name) in ways.windows(2).zip(names.windows(2)) {
+                name[1].ensure(
+                    graph.edge(way[0][way[0].len() - 1]).to() == graph.edge(way[1][0]).from(),
+                    format_args!("this edge does not start where {:?} ends", name[0].text()?),
+                )?;
+            }
+            self.single(traffic, Course::Route(ways.concat()), route)
+        })
     }
 
     /// `from` and `to`: a shortest route.
-    fn between(&self, from: &Item<'_>, to: &Item<'_>) -> Result<Drive> {
-        let (first, last) = (self.network.way(from)?, self.network.way(to)?);
-        let graph = self.network.traffic.graph();
-        let Some(route) = graph.route_between_edges(first[0], last[last.len() - 1], self.cost()?)
-        else {
-            return Err(to.error(format!("no route leads here from {:?}", from.text()?)));
-        };
-        self.checked(Drive::new(route, self.speed, self.radius), from)
+    fn between(&self, from: &Item<'_>, to: &Item<'_>) -> Result<Planned> {
+        let (first, last) = (self.network.names.way(from)?, self.network.names.way(to)?);
+        let ends: Ends = [first[0], last[last.len() - 1]];
+        self.at_some_time(&ends, to, |traffic| {
+            self.single(traffic, Course::Between(ends), from)
+        })
     }
 
-    fn roaming(&self, first: &Item<'_>) -> Result<Drive> {
-        let edge = self.network.way(first)?[0];
-        self.checked(Drive::roam(edge, self.speed, self.radius), first)
+    fn roaming(&self, first: &Item<'_>) -> Result<Planned> {
+        let way = self.network.names.way(first)?;
+        self.at_some_time(way, first, |traffic| {
+            self.single(traffic, Course::Roam(way.to_vec()), first)
+        })
     }
 
     /// `trips`: shortest routes between seeded pairs of edges.
-    fn trips(&self, count: &Item<'_>, seed: u64) -> Result<Vec<Drive>> {
-        let graph = self.network.traffic.graph();
-        let edges: Vec<EdgeId> = graph.edges().map(Edge::id).collect();
-        let (mut random, cost) = (Random::new(seed), self.cost()?);
-        let mut edge = || edges[random.below(edges.len() as u32) as usize];
-        let mut trip = || {
-            for _ in 0..DRAWS {
-                let Some(route) = graph.route_between_edges(edge(), edge(), cost) else {
-                    continue;
-                };
-                let drive = Drive::new(route, self.speed, self.radius).with_end(self.end);
-                match self.network.traffic.check(&drive) {
-                    Ok(()) => return Ok(drive),
-                    Err(EnterError::InJunction { .. }) => {}
-                    Err(error) => return Err(self.explain(&error, count)),
-                }
+    fn trips(&self, item: &Item<'_>, seed: u64) -> Result<Planned> {
+        let count = item.whole(1, MAX_TRIPS)?;
+        self.at_some_time(&[], item, |traffic| {
+            let (edges, mut random) = (all_edges(traffic.graph()), Random::new(seed));
+            let trips = (0..count).map(|_| self.vehicle.draw_trip(traffic, &edges, &mut random));
+            let (ends, drives) = (trips.collect::<Result<_, _>>())
+                .map_err(|obstacle| self.explain(&obstacle, item))?;
+            Ok((Course::Trips { ends, seed }, drives))
+        })
+    }
+
+    /// Tries each state of the network that has all of `edges`. The last one's error counts.
+    fn at_some_time(
+        &self,
+        edges: &[EdgeId],
+        source: &Item<'_>,
+        plan: impl Fn(&Traffic) -> Result<Planned>,
+    ) -> Result<Planned> {
+        let mut planned: Option<Result<Planned>> = None;
+        for traffic in &self.network.states {
+            let has_all = (edges.iter()).all(|&edge| traffic.graph().get_edge(edge).is_some());
+            if has_all && planned.insert(plan(traffic)).is_ok() {
+                break;
             }
-            Err(count.error(format!(
+        }
+        planned.ok_or_else(|| source.error("its edges are never in the network together"))?
+    }
+
+    fn single(&self, traffic: &Traffic, course: Course, source: &Item<'_>) -> Result<Planned> {
+        match self.vehicle.plan(traffic, &course, 0) {
+            Ok(drive) => Ok((course, vec![drive])),
+            Err(obstacle) => Err(self.explain(&obstacle, source)),
+        }
+    }
+
+    /// In the scene's terms, which have no edge ids.
+    fn explain(&self, obstacle: &Obstacle, source: &Item<'_>) -> Error {
+        let at = |key, cause: &str| self.table.get(key).unwrap_or(source).error(cause);
+        match obstacle {
+            Obstacle::NoRoute => {
+                let from = source.text().unwrap_or_default();
+                at("to", &format!("no route leads here from {from:?}"))
+            }
+            Obstacle::NoTrip => source.error(format!(
                 "none of {DRAWS} pairs of edges has a route with room to enter; \
                  try a smaller radius or clearance"
-            )))
-        };
-        (0..count.whole(1, MAX_TRIPS)?).map(|_| trip()).collect()
-    }
-
-    fn cost(&self) -> Result<Cost> {
-        let costs = [("length", Cost::Length), ("time", Cost::Time(self.speed))];
-        let cost = self.table.read("shortest", |item| item.word(&costs))?;
-        if let Some(Cost::Time(_)) = cost {
-            self.table.need("speed")?.positive()?;
-        }
-        Ok(cost.unwrap_or(Cost::Length))
-    }
-
-    fn checked(&self, drive: Drive, source: &Item<'_>) -> Result<Drive> {
-        let drive = self
-            .distance
-            .into_iter()
-            .fold(drive.with_end(self.end), Drive::with_distance);
-        match self.network.traffic.check(&drive) {
-            Ok(()) => Ok(drive),
-            Err(error) => Err(self.explain(&error, source)),
-        }
-    }
-
-    /// The library's error in the scene's terms, which have no edge ids.
-    fn explain(&self, error: &EnterError, source: &Item<'_>) -> Error {
-        let at = |key, cause: &str| self.table.get(key).unwrap_or(source).error(cause);
-        match error {
-            EnterError::BadRadius { .. } => at("radius", &error.to_string()),
-            EnterError::StartPastEnd { .. } => at("distance", "this is past the first edge's end"),
-            EnterError::InJunction { .. } => at(
+            )),
+            Obstacle::Refused(error @ EnterError::BadRadius { .. }) => {
+                at("radius", &error.to_string())
+            }
+            Obstacle::Refused(EnterError::StartPastEnd { .. }) => {
+                at("distance", "this is past the first edge's end")
+            }
+            Obstacle::Refused(EnterError::InJunction { .. }) => at(
                 "distance",
                 "the start lies in a junction, where nothing can enter; \
                  junctions shrink with the radius and the clearance",
             ),
-            _ => source.error(error),
+            Obstacle::Refused(error) => source.error(error),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Scene files: TOML in, a simulation at tick 0 out.
 
 mod body;
+mod controls;
 mod document;
 mod drive;
 mod follow;
@@ -11,6 +12,7 @@ mod navigate;
 mod network;
 mod patrol;
 mod place;
+mod roads;
 mod shapes;
 mod shuttle;
 mod source;
@@ -140,14 +142,13 @@ pub(crate) fn simulation(
     source::check_parents(&spawners)?;
     let beacons = navigate::add_fields(&scene, &mut stage)?;
     if let Some(plan) = plan {
-        let radius = drive::largest_radius(&spawners)?;
-        stage.network = Some(network::build(&plan, &ids, radius, &mut stage)?);
+        stage.network = Some(network::build(&plan, &ids, &spawners, &mut stage)?);
     }
     for table in &spawners {
         spawner::add(table, &mut stage)?;
     }
     let mut simulation = stage.simulation;
-    simulation.traffic = stage.network.map(|network| network.traffic);
+    simulation.traffic = (stage.network).and_then(|network| network.states.into_iter().next());
     if let Some((grid, changes)) = stage.grid.zip(changes) {
         let holder = simulation.world.spawn((grid,));
         simulation.landscape = Some(Landscape::new(holder, changes, beacons));

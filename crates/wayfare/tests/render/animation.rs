@@ -1,6 +1,6 @@
 //! The GIF. It is 960 wide, with a border of 38.4.
 
-use crate::rig::{BLOCK, BUILT, FIRST, Folder, Picture, ROAD, WALLS};
+use crate::rig::{BLOCK, BUILT, FIRST, Folder, Picture, ROAD, ROADWORKS, WALLS};
 
 /// Shows `watch` each frame as a viewer would. Returns the delays, and standard error.
 fn play(folder: &Folder, mut watch: impl FnMut(usize, &Picture)) -> (Vec<u16>, String) {
@@ -58,5 +58,14 @@ fn walls_come_and_go() {
             (frame <= 10, frame > 10),
             "frame {frame}"
         );
+    });
+}
+
+#[test]
+fn roads_come_and_go() {
+    play(&Folder::with_scene(1.0, ROADWORKS), |frame, picture| {
+        let row = picture.size().1 / 2;
+        let is_road = [150, 450, 810].map(|column| picture.at(column, row)[2] > 60);
+        assert_eq!(is_road, [frame <= 10, true, frame > 10], "frame {frame}");
     });
 }

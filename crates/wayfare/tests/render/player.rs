@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::rig::{Folder, ROAD, WALLS};
+use crate::rig::{Folder, ROAD, ROADWORKS, WALLS};
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)><!-- &amp; {samples}";
 
@@ -87,9 +87,11 @@ fn the_player_works_in_chromium() {
     let folder = named_with_markup();
     folder.render(&["scene.toml"], "out.html");
     drive("drive.js", &folder);
-    let folder = Folder::with_scene(1.0, WALLS);
-    folder.render(&["scene.toml"], "out.html");
-    drive("walls.js", &folder);
+    for (scene, script) in [(WALLS, "walls.js"), (ROADWORKS, "roads.js")] {
+        let folder = Folder::with_scene(1.0, scene);
+        folder.render(&["scene.toml"], "out.html");
+        drive(script, &folder);
+    }
 }
 
 fn drive(script: &str, folder: &Folder) {

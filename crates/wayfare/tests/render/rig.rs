@@ -19,6 +19,11 @@ pub(crate) const BUILT: [u8; 3] = [0x6b, 0x5a, 0x48];
 pub(crate) const WALLS: &str = "grid = { rows = ['#...'], changes = [\
     { time = 0.5, cell = [0, 0], solid = false }, { time = 0.5, cell = [3, 0], solid = true }] }";
 
+/// Three roads in a row, of which the first gives way to the last at tick 31.
+pub(crate) const ROADWORKS: &str = "[network]
+    edges = [{ name = 'a', points = [[0, 0], [30, 0]] }, { points = [[30, 0], [60, 0]] }]
+    changes = [{ time = 0.5, remove = ['a'], add = [{ points = [[60, 0], [90, 0]] }] }]";
+
 /// An L of 92 by 46, so a unit is 16 pixels in a PNG and 9.6 in a GIF.
 pub(crate) const ROAD: &str = "paths.road.points = [[0, 0], [92, 0], [92, 46]]\n";
 

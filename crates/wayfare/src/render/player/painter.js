@@ -21,7 +21,7 @@ class Painter {
     this.run = run;
     this.camera = camera;
     this.colors = run.header.colors;
-    /** The scenery, kept until the camera moves or the floor changes. */
+    /** The scenery, kept until the camera moves or the floor or the network changes. */
     this.backdrop = document.createElement("canvas");
     this.backdropView = "";
     this.floor = run.header.floor && new Floor(run.header.floor);
@@ -254,14 +254,15 @@ class Painter {
   /** @param {Moment} moment */
   #drawBackdrop({ tick }) {
     const { pen, backdrop, camera } = this;
-    const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio, this.floor?.seek(tick)].join();
+    const rebuilt = this.run.header.rebuilt.findLast((at) => at <= tick);
+    const view = [camera.x, camera.y, camera.scale, camera.width, camera.height, devicePixelRatio, this.floor?.seek(tick), rebuilt].join();
     if (view !== this.backdropView) {
       this.backdropView = view;
       backdrop.width = pen.canvas.width = Math.ceil(camera.width * devicePixelRatio);
       backdrop.height = pen.canvas.height = Math.ceil(camera.height * devicePixelRatio);
       const behind = /** @type {CanvasRenderingContext2D} */ (backdrop.getContext("2d", { alpha: false }));
       behind.scale(devicePixelRatio, devicePixelRatio);
-      drawScenery(behind, this.run.header, camera, this.floor);
+      drawScenery(behind, this.run.header, camera, this.floor, tick);
     }
     pen.resetTransform();
     pen.drawImage(backdrop, 0, 0);

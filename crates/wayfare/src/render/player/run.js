@@ -10,6 +10,7 @@
  *
  * @typedef {[number, number]} Point
  * @typedef {[number, number, number, number]} Box The least x and y, then the greatest.
+ * @typedef {Record<number, [number, number]>} Spans By place in a list: the ticks at which a thing comes and goes.
  *
  * @typedef {object} Header
  * @property {string} title
@@ -24,6 +25,7 @@
  * @property {number} hitTicks For how long a hit shows.
  * @property {boolean} anyWaits
  * @property {Point[][]} paths
+ * @property {Spans} pathTicks
  * @property {Point[][]} routes
  * @property {Box[]} blocks
  * @property {Box[]} arenas
@@ -31,6 +33,8 @@
  * @property {number} breadth How wide a road must be to hold everyone on it, in units.
  * @property {[Point, Point][]} gates Each place, and the unit vector across the road there.
  * @property {Point[]} merges
+ * @property {Spans} mergeTicks
+ * @property {number[]} rebuilt The ticks at which the network changes.
  * @property {FloorPlan | null} floor
  * @property {Record<string, string>} colors
  *

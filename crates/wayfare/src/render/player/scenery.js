@@ -5,8 +5,9 @@
  * @param {Header} header
  * @param {Camera} camera
  * @param {Floor | null} floor
+ * @param {number} tick
  */
-function drawScenery(pen, header, camera, floor) {
+function drawScenery(pen, header, camera, floor, tick) {
   const { colors } = header;
   pen.fillStyle = colors.background;
   pen.fillRect(0, 0, camera.width + 1, camera.height + 1);
@@ -33,8 +34,9 @@ function drawScenery(pen, header, camera, floor) {
 
   const road = roadWidth(header, camera);
   pen.lineJoin = pen.lineCap = "round";
-  stroke(header.paths, colors.road, road);
-  stroke(header.paths, colors.line, 1);
+  const paths = presentAt(tick, header.paths, header.pathTicks);
+  stroke(paths, colors.road, road);
+  stroke(paths, colors.line, 1);
   stroke(header.routes, colors.line, 1);
 
   pen.strokeStyle = colors.outline;
@@ -46,7 +48,7 @@ function drawScenery(pen, header, camera, floor) {
   }
   const reach = 0.3 * road;
   pen.fillStyle = colors.road;
-  for (const [x, y] of header.merges.concat(header.floor?.goals ?? [])) {
+  for (const [x, y] of presentAt(tick, header.merges, header.mergeTicks).concat(header.floor?.goals ?? [])) {
     const [column, row] = [camera.column(x), camera.row(y)];
     pen.beginPath();
     for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) pen.lineTo(column + right * reach, row + down * reach);
@@ -58,6 +60,17 @@ function drawScenery(pen, header, camera, floor) {
   pen.fillStyle = colors.outline;
   pen.font = "12px system-ui, sans-serif";
   pen.fillText(`grid ${Number(spacing.toPrecision(1))}, y ${header.yUp ? "up" : "down"}`, 10, camera.height - 10);
+}
+
+/**
+ * @template T
+ * @param {number} tick
+ * @param {T[]} all
+ * @param {Spans} spans
+ * @returns {T[]}
+ */
+function presentAt(tick, all, spans) {
+  return all.filter((_, place) => !spans[place] || (spans[place][0] <= tick && tick < spans[place][1]));
 }
 
 /**
