@@ -70,7 +70,7 @@ pub use world::{Column, ColumnMut, Motion, Rows, Schema, Snapshot, SnapshotError
 /// any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::batch::Events;
+    pub use crate::batch::{Events, prefetch};
     pub use crate::behaviour::{
         Entry, Fit, declare_traffic, may_have, scaled, sieve_bits, turn_rate,
     };

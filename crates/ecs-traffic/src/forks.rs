@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ecs_motion::internal::not_negative;
+use ecs_motion::internal::{not_negative, prefetch};
 use path_core::{EdgeId, NodeId, StateHash, StateHasher, impl_state_hash};
 
 use crate::NetworkError;
@@ -170,6 +170,13 @@ impl Forks {
         }
         self.turns[node.index()] = 0;
         Ok(())
+    }
+
+    /// Starts to fetch a node's fork into the cache.
+    #[inline]
+    pub(crate) fn warm(&self, node: NodeId) {
+        prefetch(&self.turns[node.index()]);
+        prefetch(self.settings.nodes.as_ptr().wrapping_add(node.index()));
     }
 
     #[inline]

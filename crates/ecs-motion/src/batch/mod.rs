@@ -13,8 +13,9 @@ use fearless_simd::Level;
 
 pub(crate) use columns::{Column, cell, columns};
 pub use events::Events;
+pub use numbers::prefetch;
 pub(crate) use numbers::{
-    Numbers, made_of_numbers, numbers, numbers_mut, prefetch, read_alone, size_of_field,
+    Numbers, made_of_numbers, numbers, numbers_mut, read_alone, size_of_field,
 };
 pub(crate) use picked::{Picked, Picks, bits_of};
 pub(crate) use reports::{Reported, Reports};

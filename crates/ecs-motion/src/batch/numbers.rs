@@ -67,7 +67,7 @@ pub(crate) fn read_alone(index: &u32) -> u32 {
 
 /// Starts to fetch a row into the cache, where the processor can be told to. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch<T>(_row: *const T) {
+pub fn prefetch<T>(_row: *const T) {
     #[cfg(target_arch = "x86_64")]
     for line in 0..size_of::<T>().div_ceil(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

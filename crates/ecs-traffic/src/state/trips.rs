@@ -1,5 +1,6 @@
 //! The trips of all movers, and the memory that roamers hand on to each other.
 
+use ecs_motion::internal::prefetch;
 use path_core::{EdgeId, impl_state_hash};
 
 use crate::ids::{Id, Per, SeatId};
@@ -24,6 +25,15 @@ impl Trips {
 
     pub(crate) fn of_mut(&mut self, seat: SeatId) -> &mut Trip {
         self.seats[seat].as_mut().expect("the seat is in use")
+    }
+
+    /// Starts to fetch a trip into the cache.
+    #[inline]
+    pub(crate) fn warm(&self, seat: SeatId) {
+        let trip: *const Option<Trip> = self.seats.as_ptr().wrapping_add(seat.index());
+        prefetch(trip);
+        // It need not start on a line.
+        prefetch(trip.wrapping_add(1).cast::<u8>().wrapping_sub(1));
     }
 
     /// Fills a free seat, or the one after the last.

@@ -1,10 +1,12 @@
 //! Moving everyone by their step, and reporting what that brings about.
 
-use super::{Scratch, Tick};
+use ecs_motion::internal::prefetch;
+
+use super::{AHEAD, Scratch, Tick};
 use crate::car::{Car, Place, Seat, Stride};
 use crate::event::Events;
 use crate::gates::Gates;
-use crate::ids::{Id, Per, SeatId};
+use crate::ids::{Id, JunctionId, Per, SeatId};
 use crate::motor::Motor;
 use crate::mover::Phase;
 use crate::network::Network;
@@ -59,7 +61,10 @@ impl Tick<'_> {
                 advance.take_step::<MOTORS>(car);
             }
         }
+        let last = self.part.junctions.indices().end.saturating_sub(1);
         for junction in self.part.junctions.iter() {
+            let later = JunctionId::new((junction.index() + AHEAD).min(last));
+            (self.state.tickets.get(later).iter()).for_each(|ticket| advance.warm(&ticket.car));
             let mut releases = false;
             for ticket in self.state.tickets.get_mut(junction) {
                 advance.take_step::<MOTORS>(&mut ticket.car);
@@ -73,6 +78,16 @@ impl Tick<'_> {
 }
 
 impl Advance<'_> {
+    /// Starts to fetch what a mover's step writes, and what it reads if it passes a piece's end.
+    #[inline(always)]
+    fn warm(&self, car: &Car) {
+        prefetch(self.places.as_ptr().wrapping_add(car.seat.index()));
+        if car.to_end <= car.step {
+            self.trips.warm(car.seat);
+            prefetch(&self.seats[car.seat]);
+        }
+    }
+
     #[inline(always)]
     fn take_step<const MOTORS: bool>(&mut self, car: &mut Car) {
         let (wish, carry) = self.stride.wish(car);
@@ -154,6 +169,10 @@ impl Advance<'_> {
 
         let Some(edge) = next else {
             (place.phase, car.to_end) = (Phase::Holding, 0);
+            if car.has_motor {
+                // It reports no velocity, so it sets out from rest if it is sent on at once.
+                (car.speed, place.pace) = (0.0, 0.0);
+            }
             if trip.end == End::Leave {
                 place.phase = Phase::Departed;
                 self.scratch.untidy.push(home_of(network, trip, place));

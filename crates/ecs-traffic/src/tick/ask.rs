@@ -1,8 +1,10 @@
 //! Who asks for a ticket, and who must not get one yet.
 
-use super::Tick;
+use ecs_motion::internal::prefetch;
+
+use super::{AHEAD, Tick};
 use crate::car::Car;
-use crate::ids::{JunctionId, LaneId, SeatId};
+use crate::ids::{Id, JunctionId, LaneId, SeatId};
 use crate::network::Lane;
 use crate::state::{Room, State};
 use crate::units::Milli;
@@ -55,26 +57,54 @@ impl Tick<'_> {
     pub(super) fn wish_and_ask(&mut self) {
         let stride = self.stride();
         self.scratch.askers.clear();
+        let mut asking = std::mem::take(&mut self.scratch.asking);
         for lane in self.part.lanes.iter() {
             if self.queue_up(lane, stride) {
-                self.ask(lane);
+                asking.push(lane);
             }
         }
-        while let Some(lane) = self.scratch.nearing.pop() {
+        let at_line = asking.len();
+        asking.extend(self.scratch.nearing.drain(..).filter(|&lane| {
             let car = &self.state.cars.get(lane)[0];
-            let has_asked =
-                car.at + Milli::from(stride.wish(car).0.max(1)) > self.network.holds[lane];
+            car.at + Milli::from(stride.wish(car).0.max(1)) <= self.network.holds[lane]
+        }));
+        for (index, &lane) in asking.iter().enumerate() {
+            self.warm_askers(&asking[index..]);
             // Only at the hold line does a full exit count toward a cycle that turns.
-            if !has_asked
-                && let Some(asker) = self.ask(lane)
+            if let Some(asker) = self.ask(lane)
+                && index >= at_line
                 && asker.room == Room::Full
             {
                 asker.room = Room::Jammed;
             }
         }
+        asking.clear();
+        self.scratch.asking = asking;
     }
 
-    #[cold]
+    /// Starts to fetch what the later of some lanes need to ask, in three links of a chain.
+    #[inline(always)]
+    fn warm_askers(&self, lanes: &[LaneId]) {
+        let (network, state) = (self.network, &*self.state);
+        if let Some(&lane) = lanes.get(3 * AHEAD / 2) {
+            prefetch(&network.lanes[lane]);
+            prefetch(state.cars.get(lane).as_ptr());
+        }
+        if let Some(&lane) = lanes.get(AHEAD) {
+            let seat = state.cars.get(lane)[0].seat;
+            state.trips.warm(seat);
+            prefetch(&state.seats[seat]);
+            prefetch(state.motors.as_ptr().wrapping_add(seat.index()));
+            state.forks.warm(network.lanes[lane].to);
+        }
+        if let Some(&lane) = lanes.get(AHEAD / 2) {
+            for exit in network.branches(network.lanes[lane].to).iter().take(4) {
+                prefetch(&network.lanes[exit]);
+                prefetch(state.cars.get(exit).as_ptr());
+            }
+        }
+    }
+
     fn ask(&mut self, id: LaneId) -> Option<&mut Asker> {
         let (lane, car) = (&self.network.lanes[id], self.state.cars.get(id)[0]);
         let junction = lane.downstream.filter(|_| heads_for_junction(&car, lane))?;

@@ -1,6 +1,8 @@
 //! Giving tickets out, and taking them back.
 
-use super::Tick;
+use ecs_motion::internal::prefetch;
+
+use super::{AHEAD, Tick};
 use crate::car::Ticket;
 use crate::ids::{LaneId, SeatId};
 use crate::network::Network;
@@ -9,12 +11,13 @@ use crate::trip::Pass;
 use crate::units::FAR;
 
 impl Tick<'_> {
-    /// Serves the askers by age, then by arrival, while their exits have room.
+    /// Serves each junction's askers by age, then by arrival, while their exits have room.
     #[inline(never)]
     pub(super) fn grant_tickets(&mut self) {
         let mut askers = std::mem::take(&mut self.scratch.askers);
         askers.sort_unstable_by_key(|asker| {
             (
+                asker.junction,
                 u64::MAX - asker.waited,
                 asker.arrival.to_bits(),
                 asker.serial,
@@ -32,7 +35,12 @@ impl Tick<'_> {
             goes
         });
         // Only now does anyone leave a lane, so that no junction sees what another has granted.
-        for asker in &askers {
+        for (index, asker) in askers.iter().enumerate() {
+            if let Some(later) = askers.get(index + AHEAD) {
+                prefetch(self.state.cars.get(later.lane).as_ptr());
+                prefetch(self.state.tickets.get(later.junction).as_ptr());
+                self.state.trips.warm(later.seat);
+            }
             self.scratch.is_booked[asker.junction] = false;
             self.issue_ticket(asker.lane);
             self.queue_up(asker.lane, self.stride());
@@ -85,7 +93,20 @@ impl Tick<'_> {
     #[inline(never)]
     pub(super) fn release_tickets(&mut self) {
         let (network, state): (&Network, &mut State) = (self.network, self.state);
-        for junction in self.scratch.releasing.drain(..) {
+        let releasing = &self.scratch.releasing;
+        for (index, &junction) in releasing.iter().enumerate() {
+            if let Some(&later) = releasing.get(index + AHEAD) {
+                prefetch(state.tickets.get(later).as_ptr());
+            }
+            if let Some(&later) = releasing.get(index + AHEAD / 2) {
+                let first = &state.tickets.get(later)[0];
+                state.trips.warm(first.car.seat);
+                prefetch(&state.places[first.car.seat]);
+                if let Some(exit) = first.exit {
+                    prefetch(&network.lanes[exit]);
+                    prefetch(state.cars.get(exit).as_ptr());
+                }
+            }
             state.tickets.retain(junction, |ticket| {
                 let Some(exit) = ticket.exit.filter(|_| ticket.is_spent(network.zone)) else {
                     return true;
@@ -112,5 +133,6 @@ impl Tick<'_> {
                 false
             });
         }
+        self.scratch.releasing.clear();
     }
 }

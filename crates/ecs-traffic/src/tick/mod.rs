@@ -20,6 +20,9 @@ use crate::network::{Network, Part};
 use crate::state::State;
 use crate::ways::Search;
 
+/// How many movers ahead a loop starts to fetch what lies by their seats, in no order.
+const AHEAD: usize = 8;
+
 /// The buffers of a tick. Nothing in them outlasts a step.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
@@ -34,6 +37,8 @@ pub(crate) struct Scratch {
     leaders: convoy::Leaders,
     /// The last mover on each lane, while motors plan.
     leads: Per<LaneId, Lead>,
+    /// The lanes whose front movers wish to pass the hold line.
+    asking: Vec<LaneId>,
     /// The lanes whose front movers are about to brake for the hold line.
     nearing: Vec<LaneId>,
     /// The junctions whose tickets must be limited again, and whether a junction is one.
@@ -54,6 +59,7 @@ impl Scratch {
             (network.lanes.len(), network.junctions.len(), state.len());
         self.askers.clear();
         self.askers.reserve(lanes);
+        self.asking.reserve(lanes);
         self.stuck.resize(lanes, None);
         self.search.reserve(network);
         self.undecided.reserve(lanes.min(movers));
