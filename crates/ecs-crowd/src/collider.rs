@@ -126,3 +126,16 @@ impl Collider {
 
 impl_state_hash!(Layers(bits));
 impl_state_hash!(Collider { radius, layers });
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, saved_fields};
+
+    use super::{Collider, Layers};
+
+    saved_fields!(Layers(u32));
+    saved_fields!(Collider {
+        radius: Amount,
+        layers: Layers
+    });
+}

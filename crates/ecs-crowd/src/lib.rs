@@ -57,18 +57,21 @@ pub use separation::{Separate, Separation};
 pub use walls::{Barriers, Crash, Walls};
 pub use world::{Crowd, Pick, would_block};
 
-/// Adds this crate's components to a schema, for snapshots and hashes.
+/// Adds this crate's components to a schema, for snapshots, hashes and saves.
 #[must_use]
 pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
-    schema
-        .with::<Beacon>("wayfare::Beacon")
-        .with::<Collider>("wayfare::Collider")
-        .with::<Flock>("wayfare::Flock")
-        .with::<Grid>("wayfare::Grid")
-        .with::<Navigate>("wayfare::Navigate")
-        .with::<Separate>("wayfare::Separate")
-        .with::<Shot>("wayfare::Shot")
-        .with::<Walls>("wayfare::Walls")
+    macro_rules! with_each {
+        ($method:ident: $($type:ident),*) => {
+            schema$(.$method::<$type>(concat!("wayfare::", stringify!($type))))*
+        };
+        ($method:ident) => {
+            with_each!($method: Beacon, Collider, Flock, Grid, Navigate, Separate, Shot, Walls)
+        };
+    }
+    #[cfg(feature = "serde")]
+    return with_each!(with_saved);
+    #[cfg(not(feature = "serde"))]
+    with_each!(with)
 }
 
 /// What this crate's tests and benchmarks need. It is no part of the API and changes in any release.

@@ -15,6 +15,7 @@ const AT_ONCE: f32 = 1e-3;
 /// collider it counts as a point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Walls {
     /// It slides along them, and loses the velocity that goes into them.
     #[default]

@@ -54,3 +54,9 @@ pub fn try_unit(vector: Vec2) -> Option<Vec2> {
     let length = wide.length();
     (length > 0.0 && length.is_finite()).then(|| (wide / length).as_vec2())
 }
+
+/// The flags that are marked as set, together.
+#[cfg(feature = "serde")]
+pub(crate) fn flags<const N: usize>(each: [(bool, u32); N]) -> u32 {
+    each.iter().filter(|flag| flag.0).map(|flag| flag.1).sum()
+}

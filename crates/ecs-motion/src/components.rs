@@ -120,3 +120,15 @@ impl_state_hash!(Heading(unit));
 made_of_numbers!(Position: 0);
 made_of_numbers!(SideOffset: 0);
 made_of_numbers!(Heading: 0);
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{AnyPoint, Real, Unit, saved_fields};
+
+    use super::{Heading, Position, PreviousPosition, SideOffset};
+
+    saved_fields!(Position(AnyPoint));
+    saved_fields!(PreviousPosition(AnyPoint));
+    saved_fields!(SideOffset(Real));
+    saved_fields!(Heading(Unit));
+}

@@ -40,6 +40,8 @@ mod world;
 
 pub use behaviour::arena::{Arena, ArenaEdge, Body};
 pub use behaviour::easing::Easing;
+#[cfg(feature = "serde")]
+pub use behaviour::follow::FollowRecord;
 pub use behaviour::follow::{Follow, Followers, Laps, Mode, NextPath, Pose};
 pub use behaviour::goal::Goal;
 pub use behaviour::intercept::{Intercept, Lead, Trajectory};
@@ -57,6 +59,8 @@ pub use event::{Event, EventKind, Jump, RowEvent};
 pub use glam::{self, Vec2};
 pub use hecs::{self, Entity, World};
 pub use pace::Pace;
+#[cfg(feature = "serde")]
+pub use path_core::LoadError;
 pub use path_core::{
     Bounds, Curve, Nearest, Path, PathError, PathId, PathSet, Span, StateHash, StateHasher,
     impl_state_hash,
@@ -65,6 +69,8 @@ pub use rounding::Rounding;
 pub use stepper::{Bodies, RowEvents, Stepper, Turrets};
 pub use time::Clock;
 pub use world::{Column, ColumnMut, Motion, Rows, Schema, Snapshot, SnapshotError, Tables};
+#[cfg(feature = "serde")]
+pub use world::{Save, SaveError, SaveState};
 
 /// What the other Wayfare crates share with this one. It is no part of the API and changes in
 /// any release.
@@ -79,5 +85,7 @@ pub mod internal {
     pub use crate::error::{check_dt, name_of};
     pub use crate::rounding::heading_between;
     pub use crate::stepper::stepper_for_each_instruction_set;
+    #[cfg(feature = "serde")]
+    pub use crate::world::{Named, Part, Shared, Sharer, Written, loading, read_named, read_up_to};
     pub use crate::world::{Table, motion_for_each_instruction_set, release_from_movers};
 }

@@ -74,3 +74,12 @@ impl Pace {
         crate::time::within(time / self.0, dt)
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, saved_fields};
+
+    use super::Pace;
+
+    saved_fields!(Pace(Amount));
+}

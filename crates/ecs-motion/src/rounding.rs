@@ -54,3 +54,12 @@ pub fn heading_between(from: DVec2, to: DVec2) -> Option<Heading> {
     let differ = length > 1e-12 * (1.0 + from.abs().max_element());
     differ.then(|| Heading(((to - from) / length + 0.0).as_vec2()))
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, saved_fields};
+
+    use super::Rounding;
+
+    saved_fields!(Rounding(Amount));
+}

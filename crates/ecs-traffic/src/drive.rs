@@ -8,6 +8,7 @@ use path_core::{EdgeId, StateHasher, impl_state_hash};
 /// What a mover does at the end of its route.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum End {
     /// It leaves the network. Its entity stays in the world.
     #[default]
@@ -23,7 +24,7 @@ pub(crate) struct Route {
     /// Only the first edge is given, and forks deal the rest.
     pub(crate) roams: bool,
     /// The hash of the edges, so that hashing a mover does not read them again.
-    digest: u64,
+    pub(crate) digest: u64,
 }
 
 impl_state_hash!(Route { edges => (), roams, digest });

@@ -240,3 +240,87 @@ impl Forks {
         };
     }
 }
+
+#[cfg(feature = "serde")]
+pub(crate) mod record {
+    use path_core::LoadError;
+    use path_core::internal::{Bits, Seconds as Weight, ensure};
+    use serde::{Deserialize, Serialize};
+
+    use std::sync::Arc;
+
+    use path_core::EdgeId;
+
+    use super::{Forks, Setting, Settings};
+    use crate::network::Network;
+
+    /// By the ids of nodes and edges, and only where they differ from those of a new network.
+    #[derive(Serialize, Deserialize)]
+    pub(crate) struct ForksRecord {
+        nodes: Vec<Node>,
+        weights: Vec<(u32, Weight)>,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Node {
+        id: u32,
+        seed: Option<Bits>,
+        filters: Vec<(EdgeId, Option<u16>)>,
+        /// The id from which it seeks its next branch, or how many numbers it has drawn.
+        turn: Bits,
+    }
+
+    impl ForksRecord {
+        pub(crate) fn of(Forks { settings, turns }: &Forks) -> Self {
+            let nodes = (0..).zip(turns).filter_map(|(id, &turn)| {
+                let Setting { seed, filters } =
+                    settings.nodes.get(id as usize).cloned().unwrap_or_default();
+                let is_set = turn != 0 || seed.is_some() || !filters.is_empty();
+                is_set.then_some(Node {
+                    id,
+                    seed: seed.map(Bits),
+                    filters,
+                    turn: Bits(turn),
+                })
+            });
+            let weights = (0..)
+                .zip(&settings.weights)
+                .filter(|(_, weight)| **weight > 0.0);
+            Self {
+                nodes: nodes.collect(),
+                weights: weights.map(|(id, &weight)| (id, weight.into())).collect(),
+            }
+        }
+
+        pub(crate) fn restore(self, network: &Network) -> Result<Forks, LoadError> {
+            let [edge_ids, node_ids] = network.graph.id_counts();
+            let (mut settings, mut turns) = (Settings::default(), vec![0; node_ids]);
+            for Node {
+                id,
+                seed,
+                filters,
+                turn,
+            } in self.nodes
+            {
+                ensure((id as usize) < node_ids, "a fork is at no node")?;
+                turns[id as usize] = turn.0;
+                if seed.is_some() || !filters.is_empty() {
+                    settings.nodes.resize(node_ids, Setting::default());
+                    settings.nodes[id as usize] = Setting {
+                        seed: seed.map(u64::from),
+                        filters,
+                    };
+                }
+            }
+            for (id, weight) in self.weights {
+                ensure((id as usize) < edge_ids, "a weight is on no edge")?;
+                settings.weights.resize(edge_ids, 0.0);
+                settings.weights[id as usize] = weight.0;
+            }
+            Ok(Forks {
+                settings: Arc::new(settings),
+                turns,
+            })
+        }
+    }
+}

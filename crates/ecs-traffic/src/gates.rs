@@ -15,6 +15,7 @@ use crate::units::Milli;
 /// zones, movers wait at the hold line instead, and those that already hold a ticket drive on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Gate {
     /// At the start of an edge: it closes one branch of a fork.
     Start(EdgeId),

@@ -53,6 +53,8 @@ mod queues;
 mod rounding;
 mod rows;
 mod rules;
+#[cfg(feature = "serde")]
+mod save;
 mod state;
 mod sub_steps;
 mod tick;
@@ -73,9 +75,11 @@ pub use path_core::{Cost, EdgeId, GraphBuilder, NodeId, PathGraph, Road};
 pub use rules::{Merge, Rules, Side};
 pub use traffic::Traffic;
 
-/// Adds this crate's components to a schema, for snapshots and hashes.
+/// Adds this crate's components to a schema, for snapshots, hashes and saves.
 #[must_use]
 pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
+    #[cfg(feature = "serde")]
+    let schema = save::register(schema);
     schema
         .with::<Mover>("wayfare::Mover")
         .with::<Drive>("wayfare::Drive")

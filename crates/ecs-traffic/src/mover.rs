@@ -11,6 +11,7 @@ use crate::units::{Milli, to_units};
 
 /// How far a mover has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Phase {
     #[default]
     Driving,
@@ -53,9 +54,9 @@ pub struct Mover {
     pub(crate) kind: u16,
 }
 
-// The network hashes the pace.
+// The network hashes the pace, and the piece's id follows from the piece.
 impl_state_hash!(Mover {
-    network, seat, speed, radius, piece, piece_id, to_end, pace => (), phase => *phase as u8, paused, kind
+    network, seat, speed, radius, piece, piece_id => (), to_end, pace => (), phase => *phase as u8, paused, kind
 });
 
 impl Mover {

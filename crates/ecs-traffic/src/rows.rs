@@ -8,7 +8,7 @@ use ecs_motion::{
 };
 use hecs::{Archetype, Entity, World};
 
-use crate::car::{Home, Seat};
+use crate::car::{Home, Place, Seat};
 use crate::ids::{Id, Per, SeatId};
 use crate::network::Network;
 use crate::rounding::rounded;
@@ -66,14 +66,16 @@ impl Survey {
         world: &World,
         list: &Behaviours,
         network: &Network,
-        seats: &[Seat],
+        state: &State,
     ) {
+        let seats: &[Seat] = &state.seats;
         self.present.clear();
         self.present.resize(seats.len(), false);
         self.changes.clear();
         self.changes.reserve(seats.len());
         self.fault = None;
-        let (mut top_speed, mut least_radius, mut count): (f32, f32, usize) = (0.0, f32::MAX, 0);
+        let (mut top_speed, mut least_radius, mut count): (f32, f32, usize) =
+            (0.0, network.rules.max_radius, 0);
         for rows in Table::of(world) {
             let Some(movers) = rows.archetype().get::<&Mover>() else {
                 continue;
@@ -95,7 +97,10 @@ impl Survey {
                 }
                 let (speed, halts) = match paces {
                     _ if faulty || mover.paused => (0.0, mover.pace > 0.0),
-                    Some(paces) => (paced(network, mover, paces[row]), false),
+                    Some(paces) => (
+                        paced(network, mover, &state.places[mover.seat], paces[row]),
+                        false,
+                    ),
                     None => (mover.speed, false),
                 };
                 if (speed != seat.speed) | (mover.kind != seat.kind) | halts {
@@ -166,13 +171,13 @@ impl Survey {
 }
 
 /// A slow counts from the speed limit too, which a haste does not lift.
-fn paced(network: &Network, mover: &Mover, pace: Pace) -> f32 {
-    if pace.factor() >= 1.0 {
+fn paced(network: &Network, mover: &Mover, place: &Place, pace: Pace) -> f32 {
+    if pace.factor() >= 1.0 || !network.has_limits {
         return pace.times(mover.speed);
     }
     pace.times(slower(
         mover.speed,
-        network.stretch(mover.edge()).speed_limit,
+        network.stretch_of(place.piece).speed_limit,
     ))
 }
 

@@ -3,6 +3,7 @@
 use path_core::impl_state_hash;
 
 use crate::NetworkError;
+use crate::units::{Milli, to_milli};
 
 /// The greatest radius, clearance and zone length, in units.
 const MAX_SIZE: f32 = 100_000.0;
@@ -10,6 +11,7 @@ const MAX_SIZE: f32 = 100_000.0;
 /// Whom a junction lets through first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Merge {
     /// The mover that would reach its node soonest, until another's patience has run out.
     #[default]
@@ -21,6 +23,7 @@ pub enum Merge {
 /// The side of the road that traffic keeps to, where +x is to the right and +y is up. If +y is
 /// down, the two swap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// That of a negative `SideOffset`.
     Right,
@@ -84,6 +87,11 @@ impl Rules {
     pub fn with_shared_junctions(mut self, side: Side) -> Self {
         self.side = Some(side);
         self
+    }
+
+    /// The gap between two movers of the largest radius.
+    pub(crate) fn max_gap(self) -> Milli {
+        2 * to_milli(self.max_radius) + to_milli(self.clearance)
     }
 
     pub(crate) fn check(self) -> Result<(), NetworkError> {

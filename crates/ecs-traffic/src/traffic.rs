@@ -65,7 +65,7 @@ impl Traffic {
         Ok(Self::on(Network::new(&graph, rules)))
     }
 
-    fn on(network: Network) -> Self {
+    pub(crate) fn on(network: Network) -> Self {
         declare();
         Self {
             state: State::new(&network),
@@ -97,7 +97,7 @@ impl Traffic {
     pub fn step(&mut self, world: &mut World, dt: f32) -> Result<(), TrafficError> {
         self.events.clear();
         self.survey
-            .take(world, &self.behaviours, &self.network, &self.state.seats);
+            .take(world, &self.behaviours, &self.network, &self.state);
         split(
             &self.network,
             &self.state,

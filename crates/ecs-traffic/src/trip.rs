@@ -84,7 +84,7 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    fn push(&mut self, edge: EdgeId) {
+    pub(crate) fn push(&mut self, edge: EdgeId) {
         let [first, second, third, _] = self.indices;
         (self.indices, self.count) = (
             [edge.index() as u32, first, second, third],
@@ -193,6 +193,21 @@ impl Trip {
             }
         }
         way
+    }
+
+    /// The rest of the way that a roamer was dealt, if that leads from a lane through its junction.
+    pub(crate) fn dealt_way(&self, network: &Network, lane: LaneId) -> Option<Way> {
+        let (mut node, mut exit_at) = (network.lanes[lane].to, network.lanes[lane].length);
+        let inside = self.dealt.get(self.leg..)?.iter().map(|&edge| (edge, true));
+        for (edge, interior) in inside.chain(self.way.exit.map(|edge| (edge, false))) {
+            let next = network.has(edge).then(|| network.lane_of(edge));
+            let next = next.filter(|next| {
+                (next.first_edge, next.from, next.interior) == (edge, node, interior)
+            })?;
+            (node, exit_at) = (next.to, exit_at + if interior { next.length } else { 0 });
+        }
+        let is_whole = self.way.exit.is_some() || network.branches(node).len() == 0;
+        is_whole.then(|| Way::dealt(network, self.way.exit_lane(network), exit_at))
     }
 
     /// The edge that it takes after `edge`, which it is on.

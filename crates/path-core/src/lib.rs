@@ -25,6 +25,8 @@ mod nearest;
 mod outline;
 mod path;
 mod pieces;
+#[cfg(feature = "serde")]
+mod save;
 mod set;
 mod spans;
 mod tree;
@@ -37,6 +39,8 @@ pub use graph::{Cost, Edge, EdgeId, GraphBuilder, GraphError, Node, NodeId, Path
 pub use hash::{StateHash, StateHasher};
 pub use nearest::Nearest;
 pub use path::Path;
+#[cfg(feature = "serde")]
+pub use save::LoadError;
 pub use set::{PathId, PathSet};
 pub use spans::Span;
 
@@ -48,4 +52,6 @@ pub mod internal {
     pub use crate::graph::Groups;
     pub use crate::math::{atan2, pow, sin_cos};
     pub use crate::pieces::{Line, MAX_PIECES, Mark, Pieces, Track, count_pieces, measure};
+    #[cfg(feature = "serde")]
+    pub use crate::save::*;
 }

@@ -58,6 +58,12 @@ fn entries_for(pieces: usize) -> usize {
     2 * (pieces + 2)
 }
 
+/// The memory of tables that end with a path of so many pieces at `offset`.
+#[cfg(feature = "serde")]
+pub(crate) fn bytes_up_to(offset: u32, pieces: usize) -> u64 {
+    48 * (u64::from(offset) + 2 * (pieces.min(MOST_POINTS) as u64 + 2))
+}
+
 /// The waypoints that coincide with a piece's start: none where a long segment was cut.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
@@ -168,6 +174,19 @@ impl Pieces {
         );
         write(&mut self.owners, start, range.clone().map(|_| owner));
         range
+    }
+
+    /// Takes all from the end of tables without holes up to `offset`, if that is not before it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn skip_to(&mut self, offset: usize) -> Option<Range<usize>> {
+        let size = offset
+            .checked_sub(self.free.end())
+            .filter(|_| offset <= MOST_POINTS)?;
+        self.lengths.resize(offset, f32::NAN);
+        self.distances.resize(offset, 0.0);
+        self.marks.resize(offset, Mark::default());
+        self.owners.resize(offset, u32::MAX);
+        Some(self.free.take(size))
     }
 
     pub(crate) fn remove(&mut self, range: Range<usize>) {

@@ -28,6 +28,8 @@ mod frame;
 mod grid;
 mod ground;
 mod lattice;
+#[cfg(feature = "serde")]
+mod record;
 mod rows;
 mod walls;
 mod way;

@@ -184,6 +184,20 @@ fn for_each_living<T>(
     }
 }
 
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Count, saved_fields};
+
+    use crate::{Spawned, SpawnerId};
+
+    saved_fields!(Spawned {
+        spawner: SpawnerId,
+        number: Count,
+        wave: u32,
+        counts: bool
+    });
+}
+
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;

@@ -39,6 +39,8 @@ mod profile;
 mod random;
 mod registry;
 mod request;
+#[cfg(feature = "serde")]
+mod save;
 mod source;
 mod spawner;
 mod start;
@@ -63,8 +65,10 @@ pub use start::{FollowPath, StartPatrol, VarySpeed};
 pub use template::Components;
 pub use waves::{Wave, Waves};
 
-/// Adds this crate's component to a schema, for snapshots and hashes.
+/// Adds this crate's component to a schema, for snapshots, hashes and saves.
 #[must_use]
 pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
+    #[cfg(feature = "serde")]
+    let schema = schema.with_saved::<Spawned>("wayfare::Spawned");
     schema.with::<Spawned>("wayfare::Spawned")
 }

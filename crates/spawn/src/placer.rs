@@ -24,16 +24,16 @@ use crate::{Cursor, Emitter, InitError, Random};
 /// Every method panics on a number or point that is not finite, and on a negative radius or size.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placer {
-    center: Vec2,
-    shape: Shape,
-    scattered: bool,
-    test: Option<Test>,
+    pub(crate) center: Vec2,
+    pub(crate) shape: Shape,
+    pub(crate) scattered: bool,
+    pub(crate) test: Option<Test>,
 }
 
 type Accepts = dyn Fn(Vec2, &World) -> bool + Send + Sync;
 
 /// The game's word on each place, and how many to try.
-struct Test(AssertUnwindSafe<Arc<Accepts>>, u32);
+pub(crate) struct Test(AssertUnwindSafe<Arc<Accepts>>, u32);
 
 impl Test {
     #[inline(never)]
@@ -72,7 +72,7 @@ impl fmt::Debug for Test {
 
 /// Around the placer's centre, where it has no points of its own.
 #[derive(Clone, Debug, PartialEq)]
-enum Shape {
+pub(crate) enum Shape {
     Emitter,
     Points(Arc<[Vec2]>),
     Line(Vec2, Vec2),

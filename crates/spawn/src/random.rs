@@ -12,7 +12,12 @@ const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;
 
 /// A seeded generator (PCG32) whose samples are the same on every target and in every release.
 #[derive(Clone)]
-pub struct Random(Pcg32);
+pub struct Random {
+    generator: Pcg32,
+    /// Its seed and the number of its draws, since the generator keeps its state to itself.
+    #[cfg(feature = "serde")]
+    history: (u64, u64),
+}
 
 impl Random {
     /// A generator for a game's own use. Near seeds give unrelated values.
@@ -22,13 +27,21 @@ impl Random {
 
     #[inline]
     pub(crate) fn from_hash(hash: u64) -> Self {
-        Self(Pcg32::new(hash, STREAM))
+        Self {
+            generator: Pcg32::new(hash, STREAM),
+            #[cfg(feature = "serde")]
+            history: (hash, 0),
+        }
     }
 
     /// 32 random bits.
     #[inline]
     pub fn next_u32(&mut self) -> u32 {
-        self.0.next_u32()
+        #[cfg(feature = "serde")]
+        {
+            self.history.1 += 1;
+        }
+        self.generator.next_u32()
     }
 
     /// A number from 0 up to, but not including, 1.
@@ -85,5 +98,38 @@ impl StateHash for Random {
 impl fmt::Debug for Random {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Random").finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::LoadError;
+    use path_core::internal::{Bits, Count, saved_as};
+    use serde::{Deserialize, Serialize};
+
+    use super::Random;
+
+    #[derive(Serialize, Deserialize)]
+    struct Record {
+        seed: Bits,
+        draws: Count,
+    }
+
+    saved_as!(Random: v1 = Record);
+
+    impl Record {
+        fn of(random: &Random) -> Self {
+            Self {
+                seed: Bits(random.history.0),
+                draws: Count(random.history.1),
+            }
+        }
+
+        fn restore(self) -> Result<Random, LoadError> {
+            let mut random = Random::from_hash(self.seed.0);
+            random.generator.advance(self.draws.0);
+            random.history.1 = self.draws.0;
+            Ok(random)
+        }
     }
 }

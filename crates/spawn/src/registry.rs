@@ -9,6 +9,8 @@ use ecs_motion::{Behaviours, Entity, EventKind, Motion, PathSet, World, impl_sta
 
 use crate::build::Site;
 use crate::census::{Census, find_witnesses};
+#[cfg(feature = "serde")]
+use crate::save::Saving;
 use crate::{
     Admission, Batch, Profile, Request, SpawnError, SpawnEvent, SpawnEventKind, Spawned, Spawner,
     SpawnerId,
@@ -21,14 +23,18 @@ use crate::{
 /// must not share a name.
 #[derive(Debug)]
 pub struct Registry {
-    seed: u64,
+    pub(crate) seed: u64,
     /// Sorted by id.
-    spawners: Vec<Spawner>,
+    pub(crate) spawners: Vec<Spawner>,
     behaviours: Option<Behaviours>,
+    pub(crate) saving: Saving,
     scratch: Scratch,
 }
 
-impl_state_hash!(Registry { seed, spawners, behaviours => (), scratch => () });
+#[cfg(not(feature = "serde"))]
+type Saving = std::marker::PhantomData<()>;
+
+impl_state_hash!(Registry { seed, spawners, behaviours => (), saving => (), scratch => () });
 
 /// A copy has no events and no last batch. `clone_from` keeps the warm buffers.
 impl Clone for Registry {
@@ -37,6 +43,7 @@ impl Clone for Registry {
             seed: self.seed,
             spawners: self.spawners.clone(),
             behaviours: self.behaviours.clone(),
+            saving: Clone::clone(&self.saving),
             scratch: Scratch::default(),
         }
     }
@@ -45,6 +52,7 @@ impl Clone for Registry {
         self.seed = source.seed;
         self.spawners.clone_from(&source.spawners);
         self.behaviours.clone_from(&source.behaviours);
+        self.saving.clone_from(&source.saving);
         self.scratch.events.clear();
         self.scratch.batch.clear();
     }
@@ -78,6 +86,7 @@ impl Registry {
             seed: 12345,
             spawners: Vec::new(),
             behaviours: None,
+            saving: Saving::default(),
             scratch: Scratch::default(),
         }
     }
@@ -126,6 +135,8 @@ impl Registry {
             return false;
         };
         self.spawners.remove(index);
+        #[cfg(feature = "serde")]
+        self.saving.note_removal(id);
         for tag in world.query_mut::<&mut Spawned>() {
             tag.counts &= tag.spawner != id;
         }

@@ -13,7 +13,7 @@ use ecs_motion::{
 use crate::InitError;
 use crate::hashing::IfAny;
 
-trait Payload: Any + StateHash + Send + Sync {}
+pub(crate) trait Payload: Any + StateHash + Send + Sync {}
 
 impl<T: Any + StateHash + Send + Sync> Payload for T {}
 
@@ -24,13 +24,13 @@ impl<T: Any + StateHash + Send + Sync> Payload for T {}
 /// Every method panics on a vector that is not finite, and on a heading that is zero.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
-    entity: Option<Entity>,
-    position: Vec2,
-    heading: Option<Heading>,
-    velocity: Option<Vec2>,
-    payload: Option<Arc<dyn Payload>>,
+    pub(crate) entity: Option<Entity>,
+    pub(crate) position: Vec2,
+    pub(crate) heading: Option<Heading>,
+    pub(crate) velocity: Option<Vec2>,
+    pub(crate) payload: Option<Arc<dyn Payload>>,
     pub(crate) parent: Option<Parent>,
-    target: Option<Entity>,
+    pub(crate) target: Option<Entity>,
 }
 
 impl_state_hash!(Source {

@@ -14,11 +14,11 @@ use crate::{
 };
 
 /// Bounds a step's work for any dt: the most entities and waves that one spawner starts in it.
-const MOST_IN_A_STEP: u32 = 1 << 22;
+pub(crate) const MOST_IN_A_STEP: u32 = 1 << 22;
 
 /// Names a spawner in events and tags. It follows from the spawner's name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SpawnerId(u64);
+pub struct SpawnerId(pub(crate) u64);
 
 impl_state_hash!(SpawnerId(hash));
 
@@ -34,26 +34,26 @@ impl SpawnerId {
 pub struct Spawner {
     id: SpawnerId,
     name: Arc<str>,
-    profile: Arc<Profile>,
+    pub(crate) profile: Arc<Profile>,
     /// Whether any of its waves has a cap.
     pub(crate) has_cap: bool,
-    placer: Option<Placer>,
-    source: Option<Source>,
-    path: Option<PathId>,
-    paused: bool,
+    pub(crate) placer: Option<Placer>,
+    pub(crate) source: Option<Source>,
+    pub(crate) path: Option<PathId>,
+    pub(crate) paused: bool,
     /// Its seconds so far. In f64, so that a sum of steps stays exact for days.
-    clock: f64,
-    spawned: u64,
-    wave: u32,
+    pub(crate) clock: f64,
+    pub(crate) spawned: u64,
+    pub(crate) wave: u32,
     /// How many entities of that wave have been spawned.
-    done: u64,
+    pub(crate) done: u64,
     /// The time from which that wave's start counts, unless it waits for a clear.
-    since: Option<f64>,
+    pub(crate) since: Option<f64>,
     pub(crate) open: Vec<OpenWave>,
     /// Whether any of its waves waits for a clear.
     waits: bool,
     /// When one of its entities last ended, if that was in its last step.
-    ended: Option<f64>,
+    pub(crate) ended: Option<f64>,
     /// The admission's note on its next entity, while that waits and its values cannot change.
     refusal: Option<[u64; 4]>,
 }
@@ -194,18 +194,20 @@ impl Spawner {
 
     /// How many entities are due, and could not spawn yet.
     pub fn pending(&self) -> u64 {
-        let (mut due, mut since): (u64, Option<f64>) = (0, self.since);
-        for serial in (self.wave..u32::MAX).take(MOST_IN_A_STEP as usize) {
-            let Some((wave, from)) = self.profile.waves.get(serial).zip(since) else {
-                break;
-            };
-            if serial > self.wave && wave.after_clear {
-                break;
-            }
-            due = due.saturating_add(wave.due_by(self.clock, from));
-            since = Some(wave.end(from)).filter(|&end| overdue(self.clock, end).is_some());
-        }
+        let due = self.due().fold(0, u64::saturating_add);
         due.saturating_sub(self.done)
+    }
+
+    /// For each wave that has begun, from the present one on: how many of its entities are due.
+    pub(crate) fn due(&self) -> impl Iterator<Item = u64> {
+        let mut since: Option<f64> = self.since;
+        (self.wave..u32::MAX)
+            .take(MOST_IN_A_STEP as usize)
+            .map_while(move |serial| {
+                let (wave, from) = self.profile.waves.get(serial).zip(since)?;
+                since = Some(wave.end(from)).filter(|&end| overdue(self.clock, end).is_some());
+                (serial == self.wave || !wave.after_clear).then(|| wave.due_by(self.clock, from))
+            })
     }
 
     /// Runs its clock, reports the waves that have no witness as cleared, and spawns what is due.

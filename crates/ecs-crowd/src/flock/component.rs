@@ -117,3 +117,23 @@ impl Behaviour for Flock {
         }
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, AnyPoint, ensure, saved_fields};
+
+    use super::{Flock, MOST_WEIGHT};
+
+    saved_fields!(
+        Flock {
+            range: Amount,
+            align: Amount,
+            cohere: Amount,
+            pull: AnyPoint
+        },
+        |flock: &Flock| ensure(
+            flock.align.max(flock.cohere) <= MOST_WEIGHT,
+            "a weight is too great"
+        )
+    );
+}

@@ -111,3 +111,54 @@ impl Shot {
         self.hits = (self.hits + 1).min(u32::MAX - 1);
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::LoadError;
+    use path_core::internal::{Bits, ensure, saved_as};
+    use serde::{Deserialize, Serialize};
+
+    use crate::{Layers, Shot};
+
+    #[derive(Serialize, Deserialize)]
+    struct Record {
+        layers: Layers,
+        limit: Option<u32>,
+        hits: u32,
+        kills: bool,
+        passed: Vec<Bits>,
+    }
+
+    saved_as!(Shot: v1 = Record);
+
+    impl Record {
+        fn of(shot: &Shot) -> Self {
+            Self {
+                layers: shot.layers,
+                limit: Some(shot.limit).filter(|&limit| limit < u32::MAX),
+                hits: shot.hits,
+                kills: shot.kills,
+                passed: shot.passed.iter().copied().map(Bits).collect(),
+            }
+        }
+
+        fn restore(self) -> Result<Shot, LoadError> {
+            let shot: Shot = Shot {
+                layers: self.layers,
+                limit: self.limit.unwrap_or(u32::MAX),
+                hits: self.hits,
+                kills: self.kills,
+                passed: self.passed.iter().map(|id| id.0).collect(),
+            };
+            ensure(
+                shot.hits <= shot.limit.min(u32::MAX - 1),
+                "it has hit more than it can",
+            )?;
+            ensure(
+                shot.passed.is_sorted(),
+                "those that it passes are out of order",
+            )?;
+            Ok(shot)
+        }
+    }
+}

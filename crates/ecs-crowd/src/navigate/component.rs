@@ -22,6 +22,7 @@ pub struct Navigate {
 const PAUSED: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum State {
     /// Its field has had no goal yet.
     Fresh,
@@ -129,5 +130,62 @@ impl Beacon {
     /// The fields that it is a goal of.
     pub fn fields(&self) -> &[FieldId] {
         &self.0
+    }
+}
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::LoadError;
+    use path_core::internal::saved_as;
+    use serde::{Deserialize, Serialize};
+
+    use super::{Beacon, Navigate, State};
+    use crate::FieldId;
+
+    saved_as!(Navigate: v1 = Record);
+    saved_as!(Beacon: v1 = BeaconRecord);
+
+    #[derive(Serialize, Deserialize)]
+    struct Record {
+        field: FieldId,
+        state: State,
+        paused: bool,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct BeaconRecord {
+        fields: Vec<FieldId>,
+    }
+
+    impl Record {
+        fn of(navigate: &Navigate) -> Self {
+            let mut states = [State::Underway, State::Arrived, State::Stuck].into_iter();
+            Self {
+                field: navigate.field,
+                state: states
+                    .find(|&state| navigate.is_in(state))
+                    .unwrap_or(State::Fresh),
+                paused: navigate.is_paused(),
+            }
+        }
+
+        fn restore(self) -> Result<Navigate, LoadError> {
+            let mut navigate = Navigate::new(self.field);
+            navigate.enter(self.state);
+            navigate.set_paused(self.paused);
+            Ok(navigate)
+        }
+    }
+
+    impl BeaconRecord {
+        fn of(beacon: &Beacon) -> Self {
+            Self {
+                fields: beacon.fields().to_vec(),
+            }
+        }
+
+        fn restore(self) -> Result<Beacon, LoadError> {
+            Ok(Beacon::new(self.fields))
+        }
     }
 }

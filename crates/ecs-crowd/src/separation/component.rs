@@ -96,3 +96,20 @@ impl Separate {
         1.0 / mass.clamp(LEAST_MASS, 1.0 / LEAST_MASS)
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{AnyPoint, Finite, Real, ensure, saved_fields};
+
+    use crate::{Layers, Separate};
+
+    saved_fields!(
+        Separate {
+            mass: Real,
+            among: Layers,
+            eagerness: Finite,
+            last: AnyPoint
+        },
+        |own: &Separate| ensure(own.mass >= 0.0, "its mass is below 0")
+    );
+}

@@ -7,6 +7,7 @@ use path_core::internal::sin_cos;
 /// How the speed of a flying patrol or a shuttle varies along a leg. A leg takes equally long with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Easing {
     /// Constant speed.
     #[default]

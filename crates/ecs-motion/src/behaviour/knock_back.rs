@@ -180,3 +180,16 @@ impl Behaviour for KnockBack {
         }
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, Point, saved_fields};
+
+    use super::KnockBack;
+
+    saved_fields!(KnockBack {
+        left: Point,
+        back: Amount,
+        seconds: Amount
+    });
+}

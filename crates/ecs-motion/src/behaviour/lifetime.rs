@@ -110,3 +110,17 @@ impl Behaviour for Lifetime {
         age_all(lifetimes, step.dt, step.batch);
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, Seconds, saved_fields};
+
+    use super::Lifetime;
+
+    saved_fields!(Lifetime {
+        elapsed: Seconds,
+        seconds: Amount,
+        expired: bool,
+        paused: bool
+    });
+}

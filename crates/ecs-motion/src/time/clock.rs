@@ -71,3 +71,22 @@ impl Clock {
         self.unused.clamp(0.0, 1.0) as f32
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, Wide, ensure, saved_fields};
+
+    use super::Clock;
+
+    saved_fields!(
+        Clock {
+            dt: Amount,
+            max_ticks: u32,
+            unused: Wide
+        },
+        |clock: &Clock| ensure(
+            clock.dt > 0.0 && clock.unused.abs() <= 1.0,
+            "a clock is out of step"
+        )
+    );
+}

@@ -16,6 +16,11 @@ pub use archetypes::Tables;
 pub use hand_over::release_from_movers;
 pub use motion::{Motion, motion_for_each_instruction_set};
 pub(crate) use rollback::Kind;
+#[cfg(feature = "serde")]
+pub use rollback::{
+    Named, Part, Save, SaveError, SaveState, Shared, Sharer, Written, loading, read_named,
+    read_up_to,
+};
 pub use rollback::{Schema, Snapshot, SnapshotError};
 pub use rows::{Column, ColumnMut, Rows};
 pub use table::Table;

@@ -69,6 +69,7 @@ impl Traffic {
             for (entity, mover) in world.query_mut::<(Entity, &mut Mover)>() {
                 if self.knows(entity, mover) {
                     mover.piece_id = self.state.places[mover.seat].piece;
+                    mover.piece = self.network.pieces[mover.piece_id];
                 }
             }
         }

@@ -82,7 +82,12 @@ impl Traffic {
             .ok()
             .filter(|mover| self.knows(entity, mover));
         mover
-            .map(|mover| (mover.seat, mover.edge()))
+            .map(|mover| {
+                (
+                    mover.seat,
+                    self.network.pieces[self.state.places[mover.seat].piece].edge,
+                )
+            })
             .ok_or(RouteError::NotInNetwork { entity })
     }
 

@@ -332,29 +332,11 @@ impl State {
 /// Whether the rest of the way that a roamer was dealt still leads from a lane through its junction.
 /// If so, it is now counted from that lane.
 fn keep_dealt_way(network: &Network, trip: &mut Trip, lane: LaneId) -> bool {
-    let Some(rest) = trip.dealt.get(trip.leg..) else {
+    let Some(way) = trip.dealt_way(network, lane) else {
         return false;
     };
-    let (mut node, mut exit_at) = (network.lanes[lane].to, network.lanes[lane].length);
-    for (edge, interior) in rest
-        .iter()
-        .map(|&edge| (edge, true))
-        .chain(trip.way.exit.map(|edge| (edge, false)))
-    {
-        let next = network.has(edge).then(|| network.lane_of(edge));
-        let Some(next) = next
-            .filter(|next| (next.first_edge, next.from, next.interior) == (edge, node, interior))
-        else {
-            return false;
-        };
-        (node, exit_at) = (next.to, exit_at + if interior { next.length } else { 0 });
-    }
-    if trip.way.exit.is_none() && network.branches(node).len() > 0 {
-        return false;
-    }
     trip.dealt.drain(..trip.leg);
-    (trip.leg, trip.trapped) = (0, false);
-    trip.way = Way::dealt(network, trip.way.exit_lane(network), exit_at);
+    (trip.leg, trip.trapped, trip.way) = (0, false, way);
     true
 }
 

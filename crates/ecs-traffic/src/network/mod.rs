@@ -171,19 +171,17 @@ pub(crate) struct Network {
 impl Network {
     /// The rules have been checked.
     pub(crate) fn new(graph: &PathGraph, rules: Rules) -> Self {
-        Self::derive(graph, rules, None)
+        let zone = warnings::zone_length(graph, rules.max_gap(), to_milli(rules.max_zone));
+        Self::derive(graph, rules, zone, None)
     }
 
     /// The network on a graph that was edited from this one's.
     pub(crate) fn edited(&self, graph: &PathGraph) -> Self {
-        Self::derive(graph, self.rules, Some(self))
+        Self::derive(graph, self.rules, self.zone, Some(self))
     }
 
-    fn derive(graph: &PathGraph, rules: Rules, old: Option<&Self>) -> Self {
-        let clearance = to_milli(rules.clearance);
-        let max_gap = 2 * to_milli(rules.max_radius) + clearance;
-        let fresh_zone = || warnings::zone_length(graph, max_gap, to_milli(rules.max_zone));
-        let zone = old.map_or_else(fresh_zone, |old| old.zone);
+    pub(crate) fn derive(graph: &PathGraph, rules: Rules, zone: Milli, old: Option<&Self>) -> Self {
+        let (clearance, max_gap) = (to_milli(rules.clearance), rules.max_gap());
         let digest = StateHasher::hash(&(graph, rules, zone));
         let [edge_ids, node_ids] = graph.id_counts();
         let mut network: Self = Self {

@@ -14,7 +14,7 @@ const LONGEST_PIECE: Milli = 1 << 29;
 /// A straight part of an edge, at least a thousandth long. 32 bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Piece {
-    end: Vec2,
+    pub(crate) end: Vec2,
     pub(crate) direction: Vec2,
     /// How far along its edge it ends.
     pub(crate) reach: Milli,

@@ -36,6 +36,12 @@ impl Trips {
         prefetch(trip.wrapping_add(1).cast::<u8>().wrapping_sub(1));
     }
 
+    /// Adds free seats, up to so many.
+    #[cfg(feature = "serde")]
+    pub(crate) fn resize(&mut self, seats: usize) {
+        self.seats.resize(seats, None);
+    }
+
     /// Fills a free seat, or the one after the last.
     pub(crate) fn put(&mut self, seat: SeatId, mut trip: Trip, longest_way: usize) {
         if trip.route.roams {

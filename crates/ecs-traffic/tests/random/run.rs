@@ -218,6 +218,11 @@ impl Run<'_> {
 
     fn step(&mut self) -> Result<(), String> {
         let free = self.all_are_free();
+        // Without the dice, so that the runs are the same with and without the feature.
+        #[cfg(feature = "serde")]
+        if self.totals.mover_steps % 7 == 0 {
+            self.twins[1].save_and_load()?;
+        }
         let [reports, twin_reports] = self.twins.each_mut().map(|twin| twin.step(self.dt));
         // I6: numbering changes nothing.
         ensure(reports == twin_reports, || {

@@ -17,6 +17,9 @@ pub(crate) struct Twin {
     pub(crate) nodes: [Option<NodeId>; NODES],
 }
 
+#[cfg(feature = "serde")]
+ecs_motion::impl_save_state!(Twin { traffic });
+
 /// Adds a link's road, and those of its nodes that are not there yet.
 pub(crate) fn add_link(
     link: &Link,
@@ -66,6 +69,25 @@ impl Twin {
             entities: Vec::new(),
             nodes,
         }
+    }
+
+    /// Goes on from a save, which must have the same hash.
+    #[cfg(feature = "serde")]
+    pub(crate) fn save_and_load(&mut self) -> Result<(), String> {
+        let schema = ecs_traffic::register(ecs_motion::Schema::new());
+        let before = schema.hash(&self.world, &self.traffic);
+        let mut world = std::mem::take(&mut self.world);
+        let bytes = postcard::to_stdvec(&schema.save(&mut world, self).unwrap()).unwrap();
+        (schema.load(
+            &mut postcard::Deserializer::from_bytes(&bytes),
+            &mut world,
+            self,
+        ))
+        .map_err(|error| error.to_string())?;
+        self.world = world;
+        crate::checker::ensure(schema.hash(&self.world, &self.traffic) == before, || {
+            "a load changed the hash".into()
+        })
     }
 
     /// Lets some movers come and go, so that later ones get other seats, ids and rows.

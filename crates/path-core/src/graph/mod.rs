@@ -3,6 +3,8 @@
 mod assemble;
 mod builder;
 mod join;
+#[cfg(feature = "serde")]
+mod record;
 mod route;
 mod tables;
 mod views;

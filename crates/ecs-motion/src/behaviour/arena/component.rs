@@ -14,6 +14,7 @@ use crate::{
 /// What happens at the edge of an [`Arena`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum ArenaEdge {
     /// The entity jumps to the opposite edge, and reports [`Wrapped`](EventKind::Wrapped).
     Wrap,
@@ -231,4 +232,24 @@ impl Arena {
         }
         Some((kind, time_in_step(dt, since)))
     }
+}
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Point, ensure, saved_fields};
+
+    use super::{Arena, ArenaEdge};
+
+    saved_fields!(
+        Arena {
+            min: Point,
+            max: Point,
+            edge: ArenaEdge,
+            reported: bool
+        },
+        |arena: &Arena| ensure(
+            arena.min.cmplt(arena.max).all(),
+            "its min is not below its max"
+        )
+    );
 }

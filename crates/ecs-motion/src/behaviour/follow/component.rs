@@ -11,6 +11,7 @@ use crate::check::{finite, finite_point, not_negative};
 /// What a follower does at the end of its path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mode {
     /// Stops there, and reports that once.
     #[default]

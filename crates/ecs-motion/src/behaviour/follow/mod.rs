@@ -3,6 +3,8 @@
 mod component;
 mod hop;
 mod kernel;
+#[cfg(feature = "serde")]
+mod record;
 mod round;
 mod slices;
 mod state;
@@ -17,6 +19,8 @@ use path_core::PathSet;
 
 pub use component::{Follow, Laps, Mode, NextPath};
 pub(crate) use hop::{Common, glide, hop};
+#[cfg(feature = "serde")]
+pub use record::FollowRecord;
 pub use slices::Followers;
 pub(crate) use slices::{DENSE_FROM, Scratch, shifted};
 pub(crate) use stretches::Stretch;

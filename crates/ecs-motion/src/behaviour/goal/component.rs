@@ -23,7 +23,7 @@ pub(super) const LOST: u32 = 1 << 3;
 pub(super) const ENTITY: u32 = 1 << 4;
 /// Was within the radius at its last step.
 pub(super) const INSIDE: u32 = 1 << 5;
-const CORNERS: u32 = 1 << 6;
+pub(super) const CORNERS: u32 = 1 << 6;
 pub(super) const FLEE: u32 = 1 << 31;
 
 /// Squared distances in this range normalise well in f32.

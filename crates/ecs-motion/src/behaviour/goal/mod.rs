@@ -5,6 +5,8 @@ mod component;
 mod corner;
 mod kernel;
 mod passing;
+#[cfg(feature = "serde")]
+mod record;
 mod slices;
 mod targets;
 

@@ -95,3 +95,31 @@ impl Behaviour for Lead {
         }
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::LoadError;
+    use path_core::internal::{Amount, saved_as};
+    use serde::{Deserialize, Serialize};
+
+    use super::Lead;
+
+    #[derive(Serialize, Deserialize)]
+    struct Record {
+        shot_speed: Option<Amount>,
+    }
+
+    saved_as!(Lead: v1 = Record);
+
+    impl Record {
+        fn of(lead: &Lead) -> Self {
+            Self {
+                shot_speed: lead.0.map(Amount),
+            }
+        }
+
+        fn restore(self) -> Result<Lead, LoadError> {
+            Ok(Lead(self.shot_speed.map(f32::from)))
+        }
+    }
+}

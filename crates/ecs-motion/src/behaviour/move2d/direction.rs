@@ -63,6 +63,7 @@ impl From<Heading> for Direction {
 
 /// Keeps an entity's [`Direction`] on its [`Heading`], so that thrust follows the nose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ThrustAlongHeading;
 
 impl ThrustAlongHeading {
@@ -92,3 +93,12 @@ impl Behaviour for ThrustAlongHeading {
 made_of_numbers!(Direction: 0);
 impl_state_hash!(Direction(unit));
 impl_state_hash!(ThrustAlongHeading);
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Unit, saved_fields};
+
+    use super::Direction;
+
+    saved_fields!(Direction(Unit));
+}

@@ -7,6 +7,7 @@ use crate::{Behaviour, Description, Direction, Move2D, Rows, Step, System};
 /// Turns a [`Move2D`]'s velocity with its [`Direction`], as a car's or a curving bullet's turns.
 /// It keeps its speed through a bend, and never slides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Grip;
 
 impl_state_hash!(Grip);

@@ -5,6 +5,8 @@ mod damping;
 mod direction;
 mod grip;
 mod kernel;
+#[cfg(feature = "serde")]
+mod record;
 mod slices;
 
 use glam::Vec2;

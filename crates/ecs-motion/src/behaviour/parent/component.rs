@@ -8,12 +8,12 @@ use super::Frame;
 use crate::check::{finite_point, unit};
 use crate::{Heading, MotionError, Placement, Steering, TurnArc};
 
-const TURNS: u32 = 1;
+pub(super) const TURNS: u32 = 1;
 /// It has never been put into its parent's frame.
-const FRESH: u32 = 1 << 1;
-const LOST: u32 = 1 << 2;
+pub(super) const FRESH: u32 = 1 << 1;
+pub(super) const LOST: u32 = 1 << 2;
 /// Its own behaviour has jumped since it was last composed.
-const JUMPED: u32 = 1 << 3;
+pub(super) const JUMPED: u32 = 1 << 3;
 
 /// Makes an entity the child of another: its fixed place, or the path of its [`Follow`](crate::Follow)
 /// or [`Shuttle`](crate::Shuttle), is in that one's frame. Children can have children.
@@ -44,8 +44,8 @@ pub struct Parent {
     pub(super) place: Vec2,
     pub(super) facing: Vec2,
     /// The frame that it was last put into.
-    frame: Frame,
-    flags: u32,
+    pub(super) frame: Frame,
+    pub(super) flags: u32,
 }
 
 impl_state_hash!(Parent {

@@ -2,6 +2,8 @@
 
 mod component;
 mod frame;
+#[cfg(feature = "serde")]
+mod record;
 
 use std::mem::swap;
 

@@ -143,3 +143,12 @@ pub(super) fn stretch_inside(unit: DVec2, offset: DVec2, half: DVec2) -> Option<
     }
     (enter <= leave).then_some([enter, leave])
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Size, saved_fields};
+
+    use super::Block;
+
+    saved_fields!(Block { half: Size });
+}

@@ -53,8 +53,8 @@ pub struct Patrol {
     /// A walker's speed at present.
     pub(super) pace: f32,
     /// It counts only if `accelerates`. An `Option` would make each patrol 8 bytes larger.
-    acceleration: f32,
-    accelerates: bool,
+    pub(super) acceleration: f32,
+    pub(super) accelerates: bool,
     pub(super) dwell: f32,
     pub(super) easing: Easing,
     pub(super) walks: bool,
@@ -251,7 +251,7 @@ impl Patrol {
         }
     }
 
-    fn on_new_line(self) -> Self {
+    pub(super) fn on_new_line(self) -> Self {
         let line = StateHasher::hash(&(self.from, self.unit.to_array(), self.half, self.walks));
         Self { line, ..self }
     }

@@ -6,6 +6,8 @@ mod corridor;
 mod grid;
 mod meetings;
 mod obstacles;
+#[cfg(feature = "serde")]
+mod record;
 mod slices;
 mod step;
 mod usual;

@@ -32,26 +32,27 @@ const MOST_ROUNDS: f64 = 64.0;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shuttle {
-    plan: Arc<Plan>,
+    pub(super) plan: Arc<Plan>,
     /// The plan's leg of this index. After a call it starts where the call found it.
-    index: u32,
-    leg: Leg,
+    pub(super) index: u32,
+    pub(super) leg: Leg,
     /// The seconds into the round.
-    clock: f64,
+    pub(super) clock: f64,
     /// What a spawner has scaled its speed by.
     pub(super) rate: f32,
     pub(super) displacement: Vec2,
     /// Where it was last placed, to start the next search from.
     pub(super) segment: u32,
-    phase: Phase,
-    paused: bool,
+    pub(super) phase: Phase,
+    pub(super) paused: bool,
     pub(super) lost: bool,
     /// No step has placed it yet.
     pub(super) fresh: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Phase {
     Moving,
     Dwelling,
     /// It has finished, or waits for a call.
@@ -260,7 +261,8 @@ impl Shuttle {
             length,
         ) = (self.leg, path.track().length);
         if self.phase != Phase::Moving {
-            return to;
+            // A save may have put it on a shorter path.
+            return to.min(length);
         }
         let along = from + (to - from) * easing.covered(self.share());
         let wraps = from < 0.0 && along < 0.0;

@@ -1,6 +1,8 @@
 //! Shuttles, which stop along a path.
 
 mod component;
+#[cfg(feature = "serde")]
+mod record;
 mod slices;
 mod timetable;
 
@@ -9,6 +11,8 @@ use hecs::EntityRef;
 use path_core::PathSet;
 
 pub use component::Shuttle;
+#[cfg(feature = "serde")]
+pub(crate) use record::register;
 pub(crate) use slices::Scratch;
 pub use slices::Shuttles;
 pub use timetable::{ShuttleError, Timetable};

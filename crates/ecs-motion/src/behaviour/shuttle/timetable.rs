@@ -237,17 +237,13 @@ impl Timetable {
             None if way > 0.0 => moving / way,
             None => 0.0,
         };
-        let (path, mode, on_call) = (path.id(), self.mode, self.on_call);
-        let hash = StateHasher::hash(&(path, &legs, slowness, mode as u8, on_call));
-        Ok(Plan {
-            path,
+        Ok(Plan::new(
+            path.id(),
             legs,
-            stops: stops.len(),
             slowness,
-            mode,
-            on_call,
-            hash,
-        })
+            self.mode,
+            self.on_call,
+        ))
     }
 }
 
@@ -284,4 +280,28 @@ pub(super) struct Plan {
     pub(super) on_call: bool,
     /// Of all the above, which many shuttles share.
     pub(super) hash: u64,
+}
+
+impl Plan {
+    pub(super) fn new(
+        path: PathId,
+        legs: Vec<Leg>,
+        slowness: f64,
+        mode: Mode,
+        on_call: bool,
+    ) -> Self {
+        Self {
+            path,
+            hash: StateHasher::hash(&(path, &legs, slowness, mode as u8, on_call)),
+            stops: if mode == Mode::PingPong {
+                legs.len() / 2 + 1
+            } else {
+                legs.len()
+            },
+            legs,
+            slowness,
+            mode,
+            on_call,
+        }
+    }
 }

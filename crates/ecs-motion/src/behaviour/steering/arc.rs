@@ -92,3 +92,16 @@ impl TurnArc {
         };
     }
 }
+
+#[cfg(feature = "serde")]
+mod record {
+    use path_core::internal::{Amount, Unit, saved_fields};
+
+    use super::TurnArc;
+
+    saved_fields!(TurnArc {
+        middle: Unit,
+        half: Amount,
+        edge: Unit
+    });
+}

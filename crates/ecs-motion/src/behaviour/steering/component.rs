@@ -14,7 +14,7 @@ use crate::{Direction, Heading, MotionError};
 pub(super) const PAUSED: u32 = 1;
 pub(crate) const INSTANT: u32 = 1 << 1;
 /// The sign bit, which is the cheapest for a kernel to test.
-const SPINNING: u32 = 1 << 31;
+pub(super) const SPINNING: u32 = 1 << 31;
 
 /// Up to this angle in one step, [`series`] is as exact as an f32.
 pub(super) const SMALL_TURN: f32 = 0.5;

@@ -3,6 +3,8 @@
 mod arc;
 mod component;
 mod kernel;
+#[cfg(feature = "serde")]
+mod record;
 
 pub use arc::TurnArc;
 pub(crate) use component::INSTANT;

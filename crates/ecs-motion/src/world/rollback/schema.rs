@@ -59,6 +59,8 @@ pub struct Schema {
     /// Sorted by name, since the order of `TypeId`s differs between builds.
     kinds: Vec<Kind>,
     left_out: Vec<TypeId>,
+    #[cfg(feature = "serde")]
+    pub(super) codecs: super::save::Codecs,
 }
 
 impl Default for Schema {
@@ -74,7 +76,11 @@ impl Schema {
         let empty = Self {
             kinds: Vec::new(),
             left_out: Vec::new(),
+            #[cfg(feature = "serde")]
+            codecs: Default::default(),
         };
+        #[cfg(feature = "serde")]
+        let empty = empty.with_saved_built_ins();
         empty
             .with::<Position>("wayfare::Position")
             .with::<PreviousPosition>("wayfare::PreviousPosition")

@@ -24,9 +24,9 @@ pub struct Snapshot<State> {
 }
 
 #[derive(Clone, Default)]
-struct SavedTable {
-    rows: u32,
-    columns: Vec<Box<dyn Saved>>,
+pub(super) struct SavedTable {
+    pub(super) rows: u32,
+    pub(super) columns: Vec<Box<dyn Saved>>,
 }
 
 impl Schema {
@@ -107,34 +107,43 @@ impl<State: Clone> Snapshot<State> {
     /// Replaces the whole world and `state` with what was saved. Later spawns get the same ids
     /// as they would have then. Components that the schema left out are gone.
     pub fn restore(&self, world: &mut World, state: &mut State) {
-        // `spawn_at` would search the freelist for each entity, and so take quadratic time. Each
-        // table gets a freelist of just its own entities in place of that.
-        world.clear();
-        let mut rest: &[Entity] = &self.entities;
-        for table in &self.tables {
-            let mut types = ColumnBatchType::new();
-            table
-                .columns
-                .iter()
-                .for_each(|column| column.declare(&mut types));
-            let batch = types.into_batch(table.rows);
-            table.columns.iter().for_each(|column| column.write(&batch));
-            let entities = rest
-                .split_off(..table.rows as usize)
-                .expect("each row has an entity");
-            world.set_freelist(entities);
-            let first = world
-                .spawn_column_batch(batch.build().expect("every column is full"))
-                .next();
-            assert_eq!(
-                first,
-                Some(entities[0]),
-                "hecs hands out a batch's ids in the freelist's order"
-            );
-        }
-        world.set_freelist(&self.free);
+        put_back(world, &self.tables, &self.entities, &self.free);
         state.clone_from(&self.state);
     }
+}
+
+/// Replaces a whole world. `rest` has the entities of each table in turn.
+pub(super) fn put_back(
+    world: &mut World,
+    tables: &[SavedTable],
+    mut rest: &[Entity],
+    free: &[Entity],
+) {
+    // `spawn_at` would search the freelist for each entity, and so take quadratic time. Each
+    // table gets a freelist of just its own entities in place of that.
+    world.clear();
+    for table in tables {
+        let mut types = ColumnBatchType::new();
+        table
+            .columns
+            .iter()
+            .for_each(|column| column.declare(&mut types));
+        let batch = types.into_batch(table.rows);
+        table.columns.iter().for_each(|column| column.write(&batch));
+        let entities = rest
+            .split_off(..table.rows as usize)
+            .expect("each row has an entity");
+        world.set_freelist(entities);
+        let first = world
+            .spawn_column_batch(batch.build().expect("every column is full"))
+            .next();
+        assert_eq!(
+            first,
+            Some(entities[0]),
+            "hecs hands out a batch's ids in the freelist's order"
+        );
+    }
+    world.set_freelist(free);
 }
 
 impl<State> fmt::Debug for Snapshot<State> {

@@ -1,5 +1,8 @@
 //! The set that owns every path's buffers.
 
+#[cfg(feature = "serde")]
+mod record;
+
 use std::ops::Range;
 use std::sync::Arc;
 
