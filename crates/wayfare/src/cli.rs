@@ -61,6 +61,12 @@ pub(crate) struct RunArgs {
     /// Write every event, in order of time; - for standard output
     #[arg(long, value_name = "OUT.csv")]
     pub(crate) events: Option<PathBuf>,
+    /// Write the state at the end of the run: as JSON if the name ends in .json
+    #[arg(long, value_name = "OUT")]
+    pub(crate) save: Option<PathBuf>,
+    /// Go on from a save of the same scene or level. --seconds still counts from time 0
+    #[arg(long, value_name = "FILE")]
+    pub(crate) resume: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -47,6 +47,11 @@ impl Landscape {
         }
     }
 
+    /// Counts the changes that are due by `time` as made.
+    pub(crate) fn skip_to(&mut self, time: f64) {
+        self.changes.retain(|change| change.time > time);
+    }
+
     /// Makes the changes that are due by `time`, and has fields follow their goals while those live.
     pub(crate) fn step(&mut self, world: &mut World, script: &Script, time: f64) -> Result<()> {
         for (target, fields) in &self.beacons {

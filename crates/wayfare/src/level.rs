@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use ecs_motion::{Follow, Mode, PathId, PathSet};
+use ecs_motion::{Follow, Mode, PathId, PathSet, StateHasher};
 use path_import::{Level, LevelGrid, LevelGrids, LevelPath};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random, Wave};
 
@@ -133,7 +133,11 @@ fn first_few(labels: &BTreeSet<impl Debug>) -> String {
 }
 
 /// Looping followers on a level's paths.
-pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
+pub(crate) fn simulation(
+    input: &Input,
+    seed: Option<u64>,
+    warnings: &mut Vec<String>,
+) -> Result<Simulation> {
     let count = input.count.unwrap_or(COUNT);
     ensure!(
         count <= u64::from(MAX_ENTITIES),
@@ -144,7 +148,9 @@ pub(crate) fn simulation(input: &Input, warnings: &mut Vec<String>) -> Result<Si
     let level = read(&input.file, warnings)?;
     let title = input.file.display().to_string();
 
-    let mut simulation = Simulation::new(title.clone(), TICK_RATE, ticks, input.seed);
+    let mut simulation = Simulation::new(title.clone(), TICK_RATE, ticks, seed);
+    simulation.fingerprint = StateHasher::hash(&(count, &input.select));
+    simulation.levels.push(input.file.clone());
     simulation.has_map = level.origin().is_some();
     simulation.paths = select(&level, input.select.as_deref())
         .and_then(|chosen| path_set(&chosen))

@@ -5,17 +5,19 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::cli::{Input, Misuse};
+use crate::save::Origin;
 use crate::scene::{self, Overrides};
 use crate::simulation::Simulation;
 use crate::{builtin, level, output};
 
-/// Loads what the arguments name, and prints its warnings.
-pub(crate) fn load(input: &Input) -> Result<Simulation> {
+/// Loads what the arguments name, and prints its warnings. A save has its own seed and built-in scene.
+pub(crate) fn load(input: &Input, saved: Option<&Origin>) -> Result<Simulation> {
     let mut warnings: Vec<String> = Vec::new();
+    let seed = input.seed.or(saved.map(|saved| saved.seed.0));
     let simulation = if is_scene(&input.file) {
-        load_scene(input, &mut warnings)
+        load_scene(input, seed, saved, &mut warnings)
     } else {
-        level::simulation(input, &mut warnings)
+        level::simulation(input, seed, &mut warnings)
     };
     output::warn(&warnings);
     #[cfg(feature = "parallel")]
@@ -43,7 +45,12 @@ pub(crate) fn is_scene(file: &Path) -> bool {
     extension.is_none_or(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn load_scene(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
+fn load_scene(
+    input: &Input,
+    seed: Option<u64>,
+    saved: Option<&Origin>,
+    warnings: &mut Vec<String>,
+) -> Result<Simulation> {
     let file = &input.file;
     for (flag, given) in [
         ("count", input.count.is_some()),
@@ -57,16 +64,19 @@ fn load_scene(input: &Input, warnings: &mut Vec<String>) -> Result<Simulation> {
             ))
         );
     }
-    let text = if file.extension().is_some() || file.exists() && !file.is_dir() {
-        scene::read(file)?
-    } else {
-        builtin::find(&file.to_string_lossy())
-            .with_context(|| format!("{}: no such file", file.display()))?
-            .to_owned()
-    };
     let overrides = Overrides {
-        seed: input.seed,
+        seed,
         seconds: input.seconds,
     };
-    scene::simulation(file, &text, overrides, warnings)
+    if file.extension().is_some() || file.exists() && !file.is_dir() {
+        return scene::simulation(file, &scene::read(file)?, overrides, warnings);
+    }
+    let name = file.to_string_lossy();
+    let text = match saved.and_then(|saved| saved.built_in.as_ref()) {
+        Some((saved, text)) if *saved == name => text,
+        _ => builtin::find(&name).with_context(|| format!("{name}: no such file"))?,
+    };
+    let mut simulation = scene::simulation(file, text, overrides, warnings)?;
+    simulation.built_in = Some((name.into_owned(), text.to_owned()));
+    Ok(simulation)
 }

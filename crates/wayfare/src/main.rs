@@ -21,6 +21,7 @@ mod pushes;
 mod render;
 mod roadworks;
 mod run;
+mod save;
 mod scene;
 mod script;
 mod sheet;

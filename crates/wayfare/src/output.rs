@@ -71,6 +71,17 @@ pub(crate) fn write_file<T>(
     Ok(value)
 }
 
+/// The same for a file that must outlast a power cut too.
+pub(crate) fn write_durably(file: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = Draft::beside(file)?;
+    (draft
+        .file()
+        .write_all(bytes)
+        .and_then(|()| draft.file().sync_all()))
+    .with_context(|| cannot_write(file))?;
+    draft.commit()
+}
+
 /// A file that is being written beside its place. Dropped, it leaves nothing behind.
 pub(crate) struct Draft {
     temporary: NamedTempFile,

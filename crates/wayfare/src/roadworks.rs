@@ -7,6 +7,7 @@ use anyhow::Result;
 use ecs_motion::{Entity, PathSet, World};
 use ecs_traffic::{Drive, Fork, GraphBuilder, NodeId, Traffic};
 use path_core::impl_state_hash;
+use path_core::internal::saved_fields;
 use spawn::{Admission, Draft, InitError, SpawnerId};
 
 use crate::itinerary::{Course, Vehicle};
@@ -28,6 +29,10 @@ pub(crate) struct Booking {
 }
 
 impl_state_hash!(Booking { spawner, drive });
+saved_fields!(Booking {
+    spawner: SpawnerId,
+    drive: u32
+});
 
 #[derive(Debug, Default)]
 pub(crate) struct Roadworks {
@@ -48,6 +53,16 @@ impl Roadworks {
         }
     }
 
+    fn due_by(&self, time: f64) -> usize {
+        self.changes.partition_point(|change| change.time <= time)
+    }
+
+    /// Counts the changes that are due by `time` as made.
+    pub(crate) fn skip_to(&mut self, time: f64) {
+        self.made = self.due_by(time);
+        self.planned.clear();
+    }
+
     /// Makes the changes that are due by `time`, and sends on the movers that have lost their routes.
     pub(crate) fn step(
         &mut self,
@@ -56,7 +71,7 @@ impl Roadworks {
         paths: &PathSet,
         time: f64,
     ) -> Result<()> {
-        let due = self.changes.partition_point(|change| change.time <= time);
+        let due = self.due_by(time);
         if due == self.made {
             return Ok(());
         }
@@ -67,10 +82,11 @@ impl Roadworks {
         self.made = due;
         self.planned.clear();
         for (entity, last) in Vec::from_iter(traffic.lost()) {
-            if let Ok(booking) = world.get::<&Booking>(entity) {
-                let cost = self.itineraries[&booking.spawner].0.cost;
+            if let Ok(booking) = world.get::<&Booking>(entity)
+                && let Some((Vehicle { cost, .. }, _)) = self.itineraries.get(&booking.spawner)
+            {
                 // With no way there it waits, and the next change tries again.
-                traffic.send_to(world, entity, last, cost).ok();
+                traffic.send_to(world, entity, last, *cost).ok();
             }
         }
         Ok(())

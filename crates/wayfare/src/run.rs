@@ -3,13 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::cli::{Misuse, RunArgs};
+use crate::output::Draft;
 use crate::sheet::{Sheet, is_stdout};
 use crate::simulation::Simulation;
-use crate::{events, load, output, trace};
+use crate::{events, load, output, save, trace};
 
 /// Writes one tick's rows.
 type Record = fn(&Simulation, &mut Sheet) -> Result<()>;
@@ -18,6 +19,7 @@ type Record = fn(&Simulation, &mut Sheet) -> Result<()>;
 #[derive(Default)]
 struct Cost {
     time: Duration,
+    ticks: u64,
     /// The entities alive at the start of each step, summed.
     entity_ticks: u64,
 }
@@ -29,7 +31,12 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
         .iter()
         .chain(&args.events)
         .any(|out| is_stdout(out));
-    let mut simulation = load::load(&args.input)?;
+    let mut simulation = match &args.resume {
+        Some(file) => save::resume(&args.input, file)?,
+        None => load::load(&args.input, None)?,
+    };
+    // A save that has no place is refused before the run.
+    args.save.as_deref().map(Draft::beside).transpose()?;
     let mut sheets: Vec<(Sheet, Record)> = Vec::new();
     if let Some(out) = &args.trace {
         sheets.push((Sheet::create(out, trace::COLUMNS)?, trace::record));
@@ -39,10 +46,15 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
     }
     // A bar would draw over rows on the same terminal.
     let with_bar = !(streams && io::stdout().is_terminal());
-    let cost = play(&mut simulation, with_bar, |now| {
+    let mut watch = |now: &Simulation| {
         let mut open = sheets.iter_mut().filter(|(sheet, _)| sheet.is_open());
         open.try_for_each(|(sheet, record)| record(now, sheet))
-    })?;
+    };
+    // The run that was saved has written its last tick.
+    if args.resume.is_none() {
+        watch(&simulation)?;
+    }
+    let cost = play(&mut simulation, with_bar, watch)?;
     let summary = if args.json {
         format!("{}\n", as_json(&simulation, &cost)?)
     } else {
@@ -50,6 +62,9 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
     };
     // No file is replaced until all are whole.
     sheets.iter_mut().try_for_each(|(sheet, _)| sheet.close())?;
+    if let Some(out) = &args.save {
+        save::write(&mut simulation, out)?;
+    }
     sheets
         .into_iter()
         .try_for_each(|(sheet, _)| sheet.commit())?;
@@ -60,32 +75,65 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
     output::print(&summary)
 }
 
-/// Refuses two outputs in one place.
+/// Refuses two outputs in one place, and one in the place of what a save needs.
 fn check_outputs(args: &RunArgs) -> Result<()> {
-    let (Some(trace), Some(events)) = (&args.trace, &args.events) else {
-        return Ok(());
-    };
-    let place = match (is_stdout(trace), is_stdout(events)) {
-        (true, true) => "standard output".to_owned(),
-        (false, false) if output::is_same_file(trace, events) => trace.display().to_string(),
-        _ => return Ok(()),
-    };
-    bail!(Misuse(format!(
-        "--trace and --events cannot both go to {place}; give one of them another file"
-    )))
+    let [trace, events, save, resume] = [
+        ("--trace", &args.trace),
+        ("--events", &args.events),
+        ("--save", &args.save),
+        ("--resume", &args.resume),
+    ];
+    ensure!(
+        !args
+            .save
+            .iter()
+            .chain(&args.resume)
+            .any(|file| is_stdout(file)),
+        Misuse("a save needs a file; one named - is ./-".to_owned())
+    );
+    ensure!(
+        !args
+            .save
+            .iter()
+            .any(|out| output::is_same_file(out, &args.input.file)),
+        Misuse(format!(
+            "--save would replace {}, which it needs to resume",
+            args.input.file.display()
+        ))
+    );
+    for pair in [
+        [trace, events],
+        [trace, save],
+        [events, save],
+        [trace, resume],
+        [events, resume],
+    ] {
+        let [(first, Some(a)), (second, Some(b))] = pair else {
+            continue;
+        };
+        let place = match (is_stdout(a), is_stdout(b)) {
+            (true, true) => "standard output".to_owned(),
+            (false, false) if output::is_same_file(a, b) => a.display().to_string(),
+            _ => continue,
+        };
+        bail!(Misuse(format!(
+            "{first} and {second} cannot both go to {place}; give one of them another file"
+        )));
+    }
+    Ok(())
 }
 
-/// Runs to the end, and shows `watch` every tick from 0.
+/// Runs to the end, and shows `watch` each new tick.
 fn play(
     simulation: &mut Simulation,
     with_bar: bool,
     mut watch: impl FnMut(&Simulation) -> Result<()>,
 ) -> Result<Cost> {
-    let bar = with_bar.then(|| output::progress_bar(simulation.ticks));
+    let bar = with_bar.then(|| output::progress_bar(simulation.ticks - simulation.tick));
     let mut cost = Cost::default();
-    watch(simulation)?;
     while simulation.tick < simulation.ticks {
-        cost.entity_ticks += simulation.alive();
+        cost.ticks += 1;
+        cost.entity_ticks = cost.entity_ticks.saturating_add(simulation.alive());
         let start = Instant::now();
         simulation.step()?;
         cost.time += start.elapsed();
@@ -107,7 +155,7 @@ fn as_json(simulation: &Simulation, cost: &Cost) -> Result<Value> {
         "alive": simulation.alive(),
         "pending": simulation.pending(),
         "hash": format!("{:016x}", simulation.hash()?),
-        "seconds_per_tick": cost.time.as_secs_f64() / simulation.tick.max(1) as f64,
+        "seconds_per_tick": cost.time.as_secs_f64() / cost.ticks.max(1) as f64,
     }))
 }
 
@@ -122,8 +170,8 @@ fn as_text(simulation: &Simulation, cost: &Cost) -> String {
         simulation.alive(),
         simulation.pending(),
     );
-    if simulation.tick > 0 {
-        let per_tick = cost.time.div_f64(simulation.tick as f64);
+    if cost.ticks > 0 {
+        let per_tick = cost.time.div_f64(cost.ticks as f64);
         text += &format!("{per_tick:.2?} per tick");
         if cost.entity_ticks > 0 {
             let each = cost.time.as_nanos() as f64 / cost.entity_ticks as f64;

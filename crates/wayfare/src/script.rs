@@ -92,6 +92,17 @@ impl Script {
         *self.targets.get(&target)?
     }
 
+    /// All of those that have spawned.
+    pub(crate) fn known(&self) -> impl Iterator<Item = (Target, Entity)> {
+        (self.targets.iter()).filter_map(|(&target, &entity)| Some((target, entity?)))
+    }
+
+    /// Notes one that spawned before a save, and for which nothing waits any more.
+    pub(crate) fn recall(&mut self, target: Target, entity: Entity) {
+        self.targets.insert(target, Some(entity));
+        self.waiting.remove(&target);
+    }
+
     /// A gate that has several signals is closed while any of them says so.
     pub(crate) fn work_gates(&self, traffic: &mut Traffic, time: f64) {
         for signal in &self.signals {

@@ -1,6 +1,7 @@
 //! The game loop that every subcommand shares.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use ecs_crowd::Crowd;
@@ -20,6 +21,12 @@ pub(crate) struct Simulation {
     /// The file or built-in scene that it came from.
     pub(crate) file: String,
     pub(crate) title: String,
+    /// A hash of what its scene or the command line says, but for the title, length and seed.
+    pub(crate) fingerprint: u64,
+    /// The level files that it has read.
+    pub(crate) levels: Vec<PathBuf>,
+    /// The name and text of its scene, if that is built in.
+    pub(crate) built_in: Option<(String, String)>,
     pub(crate) world: World,
     pub(crate) paths: PathSet,
     /// The paths that are drawn only while they are edges of the network.
@@ -54,6 +61,9 @@ impl Simulation {
         Self {
             title: file.clone(),
             file,
+            fingerprint: 0,
+            levels: Vec::new(),
+            built_in: None,
             world: World::new(),
             paths: PathSet::new(),
             roads: BTreeSet::new(),
@@ -91,10 +101,14 @@ impl Simulation {
         (1.0 / self.tick_rate) as f32
     }
 
+    /// The middle of the tick's step, so that no rounding moves a switch that falls on a tick.
+    pub(crate) fn switch_time(&self) -> f64 {
+        (self.tick as f64 - 0.5).max(0.0) / self.tick_rate
+    }
+
     fn frame(&mut self, dt: f32) -> Result<()> {
         self.journal.clear();
-        // The middle of the step, so that no rounding moves a switch that falls on a tick.
-        let time = (self.tick as f64 - 0.5).max(0.0) / self.tick_rate;
+        let time = self.switch_time();
         // Tick 0 has nobody yet whom a change could block.
         if let Some(landscape) = self.landscape.as_mut().filter(|_| self.tick > 0) {
             landscape.step(&mut self.world, &self.script, time)?;
@@ -188,12 +202,15 @@ impl Simulation {
 
     /// How many entities have spawned so far.
     pub(crate) fn spawned(&self) -> u64 {
-        self.registry.iter().map(Spawner::spawned).sum()
+        self.registry
+            .iter()
+            .map(Spawner::spawned)
+            .fold(0, u64::saturating_add)
     }
 
     /// How many spawned entities are in the world. Fixed blocks are not among them.
     pub(crate) fn alive(&self) -> u64 {
-        self.spawned() - self.finished
+        self.spawned().saturating_sub(self.finished)
     }
 
     /// How many entities are due, and could not spawn yet.
@@ -204,11 +221,15 @@ impl Simulation {
 
     /// A hash of all that decides the future.
     pub(crate) fn hash(&self) -> Result<u64> {
-        let schema = ecs_crowd::register(ecs_traffic::register(spawn::register(Schema::new())));
-        let schema = schema.with::<Booking>("wayfare::scene::Booking");
         let state = (&self.paths, &self.registry, &self.traffic);
-        Ok(schema.hash(&self.world, &state)?)
+        Ok(schema().hash(&self.world, &state)?)
     }
+}
+
+/// Every component that a scene can have.
+pub(crate) fn schema() -> Schema {
+    ecs_crowd::register(ecs_traffic::register(spawn::register(Schema::new())))
+        .with_saved::<Booking>("wayfare::scene::Booking")
 }
 
 /// Whether an entity is alive and from one of these spawners.

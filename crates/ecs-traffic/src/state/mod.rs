@@ -28,7 +28,7 @@ use crate::mover::Phase;
 use crate::network::Network;
 use crate::queues::Queues;
 use crate::trip::Trip;
-use crate::units::{Milli, slower};
+use crate::units::{FAR, Milli, slower};
 
 /// Every mover is in one queue: that of a lane or, while it holds a ticket, that of a junction.
 #[derive(Debug)]
@@ -148,7 +148,18 @@ impl State {
             stop: self.stop_of(network, car),
             ..*car
         };
-        cars.hash_as(hasher, stopped);
+        // A stop past the hold line counts for nothing, and is worked out again with the ticket.
+        cars.hash_as(hasher, |car| {
+            let (car, hold) = (stopped(car), || {
+                network.holds[network.stretch_of(places[car.seat].piece).lane]
+            });
+            let stop = if car.stop < FAR && car.stop > hold() {
+                FAR
+            } else {
+                car.stop
+            };
+            Car { stop, ..car }
+        });
         tickets.hash_as(hasher, |ticket| Ticket {
             car: stopped(&ticket.car),
             ..*ticket

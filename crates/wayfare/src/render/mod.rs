@@ -37,7 +37,7 @@ struct Kind {
 
 pub(crate) fn render(args: &RenderArgs) -> Result<()> {
     let kind = kind_of(&args.output)?;
-    let mut simulation = load::load(&args.input)?;
+    let mut simulation = load::load(&args.input, None)?;
     let y_up = simulation.has_map || Format::of_file(&args.input.file) == Some(Format::Csv);
     let note = output::write_file(&args.output, |out| {
         let budget = (kind.budget)(&simulation);

@@ -65,10 +65,7 @@ fn from_file(
     table: &Table<'_>,
     stage: &mut Stage<'_>,
 ) -> Result<(Grid, Vec2, f32)> {
-    let level = file.blame(level::read_grids(
-        &stage.folder.join(file.text()?),
-        stage.warnings,
-    ))?;
+    let level = file.blame(level::read_grids(&stage.level_file(file)?, stage.warnings))?;
     let chosen = level::single_grid(&level, table.read("select", Item::text)?);
     let layer = table.get("select").unwrap_or(file).blame(chosen)?;
     let marks_free = table.read("marks", |marks| {

@@ -4,6 +4,7 @@ mod body;
 mod controls;
 mod document;
 mod drive;
+mod fingerprint;
 mod follow;
 mod free;
 mod goal;
@@ -24,7 +25,7 @@ mod waves;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use ecs_crowd::Layers;
@@ -78,6 +79,15 @@ struct Stage<'a> {
     entities: u64,
     /// The stops of the shuttles read so far.
     stops: usize,
+}
+
+impl Stage<'_> {
+    /// The level that a `file` key names.
+    fn level_file(&mut self, key: &Item<'_>) -> Result<PathBuf> {
+        let file = self.folder.join(key.text()?);
+        self.simulation.levels.push(file.clone());
+        Ok(file)
+    }
 }
 
 /// The text of a scene file.
@@ -148,6 +158,7 @@ pub(crate) fn simulation(
         spawner::add(table, &mut stage)?;
     }
     let mut simulation = stage.simulation;
+    simulation.fingerprint = fingerprint::of(document.root().value());
     simulation.traffic = (stage.network).and_then(|network| network.states.into_iter().next());
     if let Some((grid, changes)) = stage.grid.zip(changes) {
         let holder = simulation.world.spawn((grid,));

@@ -133,10 +133,7 @@ impl<'a> Shapes<'a> {
 
 /// Reads the level that a `file` key names.
 pub(super) fn read_level(file: &Item<'_>, stage: &mut Stage<'_>) -> Result<Level> {
-    let level = file.blame(level::read(
-        &stage.folder.join(file.text()?),
-        stage.warnings,
-    ))?;
+    let level = file.blame(level::read(&stage.level_file(file)?, stage.warnings))?;
     stage.simulation.has_map |= level.origin().is_some();
     Ok(level)
 }
