@@ -1,4 +1,4 @@
-//! A snapshot and a restore, beside cloning by hand.
+//! A snapshot and a restore, beside cloning by hand, and a save and a load.
 
 use benches::{rollback, suite};
 use criterion::Criterion;
@@ -9,6 +9,11 @@ fn main() {
         &mut criterion,
         "rollback",
         &[("wayfare", &rollback::ours), ("plain", &rollback::plain)],
+    );
+    suite(
+        &mut criterion,
+        "saves",
+        &[("save", &rollback::save), ("load", &rollback::load)],
     );
     criterion.final_summary();
 }

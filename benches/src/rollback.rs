@@ -1,5 +1,7 @@
 //! Saving and restoring followers whose ids and rows have been churned.
 
+use std::hint::black_box;
+
 use ecs_motion::{Entity, Follow, PathSet, Position, Schema, World};
 use test_support::Dice;
 
@@ -49,4 +51,33 @@ pub fn plain(count: usize) -> Workload {
             (*row.0, *row.1) = (position, follow);
         }
     })
+}
+
+fn to_bytes(schema: &Schema, world: &mut World, paths: &PathSet) -> Vec<u8> {
+    postcard::to_stdvec(&schema.save(world, paths).unwrap()).unwrap()
+}
+
+/// From the world to postcard's bytes.
+pub fn save(count: usize) -> Workload {
+    let ((world, paths), schema) = (churned(count), Schema::new());
+    Workload::new(world, move |world| {
+        black_box(to_bytes(&schema, world, &paths));
+    })
+}
+
+/// From those bytes to a new world, as at the start of a game.
+pub fn load(count: usize) -> Workload {
+    let ((mut world, mut paths), schema) = (churned(count), Schema::new());
+    let bytes = to_bytes(&schema, &mut world, &paths);
+    Workload::new(world, move |world| {
+        *world = World::new();
+        let from = &mut postcard::Deserializer::from_bytes(&bytes);
+        schema.load(from, world, &mut paths).unwrap();
+    })
+}
+
+/// The size of that save for each follower.
+pub fn saved_bytes(count: usize) -> f64 {
+    let (mut world, paths) = churned(count);
+    to_bytes(&Schema::new(), &mut world, &paths).len() as f64 / count as f64
 }

@@ -100,6 +100,8 @@ pub fn rows() -> Vec<Row> {
         Row::new("city, every option", city::with_options)
             .base(|count| city::ours(city::BUSY, count)),
         Row::new("snapshot and restore", rollback::ours).plain(rollback::plain),
+        Row::new("save", rollback::save).plain(plain_roads),
+        Row::new("load", rollback::load).plain(plain_roads),
         Row::new("nearest point", |count| {
             queries::ours(Query::Nearest, count)
         })
@@ -194,4 +196,8 @@ fn threads(name: &'static str, set_up: fn(Motion, usize) -> Workload) -> Row {
         set_up(Motion::new().with_parallel(true), count)
     })
     .base(move |count| set_up(Motion::new(), count))
+}
+
+fn plain_roads(count: usize) -> Workload {
+    follow::plain(ROADS, Bare, count)
 }

@@ -12,7 +12,7 @@ use spawn::Spawned;
 use crate::crowds::neighbours::{self, Spread};
 pub use crate::rows::rows;
 use crate::timing::{Caches, by_turns};
-use crate::{Workload, grids};
+use crate::{Workload, grids, rollback};
 
 const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
 /// Unless the arguments name the sizes, only these have ratios.
@@ -202,6 +202,9 @@ fn print_bytes() {
         .map(|&count| neighbours::bytes_each(Spread::Clustered, count))
         .fold(0.0, f64::max);
     println!("An index takes up to {most:.0} for each body.");
+    let saved = SIZES.map(|count| format!("{:.1}", rollback::saved_bytes(count)));
+    let (saved, sizes) = (saved.join(", "), labels(&SIZES, ", "));
+    println!("A save takes {saved} for each follower at {sizes}.");
 }
 
 /// As in "10k, 1M".

@@ -86,6 +86,6 @@ pub mod internal {
     pub use crate::rounding::heading_between;
     pub use crate::stepper::stepper_for_each_instruction_set;
     #[cfg(feature = "serde")]
-    pub use crate::world::{Named, Part, Shared, Sharer, Written, loading, read_named, read_up_to};
+    pub use crate::world::{Named, Part, Shared, Sharer, Written, loading, read_named};
     pub use crate::world::{Table, motion_for_each_instruction_set, release_from_movers};
 }

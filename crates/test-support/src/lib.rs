@@ -26,6 +26,7 @@ pub use spacing::{Body, Spacing};
 #[doc = include_str!("../../../docs/paths.md")]
 #[doc = include_str!("../../../docs/patrols.md")]
 #[doc = include_str!("../../../docs/rollback.md")]
+#[doc = include_str!("../../../docs/saves.md")]
 #[doc = include_str!("../../../docs/shuttles.md")]
 #[doc = include_str!("../../../docs/spawning.md")]
 #[doc = include_str!("../../../docs/traffic.md")]

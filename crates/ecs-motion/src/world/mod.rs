@@ -19,7 +19,6 @@ pub(crate) use rollback::Kind;
 #[cfg(feature = "serde")]
 pub use rollback::{
     Named, Part, Save, SaveError, SaveState, Shared, Sharer, Written, loading, read_named,
-    read_up_to,
 };
 pub use rollback::{Schema, Snapshot, SnapshotError};
 pub use rows::{Column, ColumnMut, Rows};

@@ -19,6 +19,8 @@ mod patrol;
 mod rig;
 mod rollback;
 mod rounding;
+#[cfg(feature = "serde")]
+mod saves;
 mod scattered;
 mod shuttles;
 mod slices;

@@ -5,6 +5,8 @@ mod initializers;
 mod placers;
 mod registry;
 mod rig;
+#[cfg(feature = "serde")]
+mod saves;
 mod waves;
 
 #[global_allocator]

@@ -104,6 +104,7 @@ impl<'a> Opened<'a> {
                 state: Encoded(Format::Binary, state),
             });
         }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         ensure!(
             bytes.windows(12).any(|word| word == b"wayfare_save"),
             LoadError::NotASave

@@ -10,7 +10,6 @@ pub(crate) use column::Kind;
 #[cfg(feature = "serde")]
 pub use save::{
     Named, Part, Save, SaveError, SaveState, Shared, Sharer, Written, loading, read_named,
-    read_up_to,
 };
 pub use schema::{Schema, SnapshotError};
 pub use snapshot::Snapshot;

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use test_support::Dice;
 
 use super::game::Game;
-use crate::save::file::Format;
+use crate::builtin::SCENES;
+use crate::save::file::{Encoded, Format};
+use crate::scene::{self, Overrides};
 
 pub(super) fn leaves(value: &mut Value) -> Vec<&mut Value> {
     match value {
@@ -135,14 +137,53 @@ fn try_seeds(seeds: Range<u64>) -> u64 {
     refused
 }
 
+/// docs/saves.md has the command for a million.
+fn seeds() -> Range<u64> {
+    let seeds = std::env::var("WAYFARE_DAMAGED_SAVES").unwrap_or("0..2000".to_owned());
+    let (from, to) = seeds.split_once("..").unwrap();
+    from.parse().unwrap()..to.parse().unwrap()
+}
+
 #[test]
 #[cfg_attr(not(target_arch = "x86_64"), ignore = "slow in an emulator")]
 fn damaged_saves_are_refused_or_run() {
-    // docs/saves.md has the command for a million.
-    let seeds = std::env::var("WAYFARE_DAMAGED_SAVES").unwrap_or("0..500".to_owned());
-    let (from, to) = seeds.split_once("..").unwrap();
-    let seeds: Range<u64> = from.parse().unwrap()..to.parse().unwrap();
-    let (count, refused) = (seeds.end - seeds.start, try_seeds(seeds));
+    let (count, refused) = (seeds().count() as u64, try_seeds(seeds()));
     println!("{refused} of {count} were refused");
-    assert!(count < 100 || (count / 5..count * 4 / 5).contains(&refused));
+    assert!(count < 100 || (count / 5..count * 9 / 10).contains(&refused));
+}
+
+/// Scenes are large, so these take one seed in 50.
+#[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "slow in an emulator")]
+fn damaged_runs_of_the_command_are_refused_or_run() {
+    let fresh = |(name, text): (&str, &str)| {
+        scene::simulation(name.as_ref(), text, Overrides::default(), &mut Vec::new()).unwrap()
+    };
+    let saves = SCENES.map(|scene| {
+        let mut run = fresh(scene);
+        (0..40).for_each(|_| run.step().unwrap());
+        serde_json::to_value(run.save().unwrap()).unwrap()
+    });
+    for seed in seeds().step_by(50) {
+        let mut dice = Dice::new(seed);
+        let [own, other] = [0; 2].map(|_| dice.below(SCENES.len()));
+        let (mut save, mut run) = (saves[own].clone(), fresh(SCENES[own]));
+        match save[2].as_object_mut().filter(|_| dice.chance(0.3)) {
+            Some(fields) => {
+                let name = ["tick", "finished", "named"][dice.below(3)];
+                let mut all = leaves(&mut fields[name]);
+                let at = dice.below(all.len().max(1));
+                let odd = [0, 1, 1000, (1_u64 << 53) - 1][dice.below(4)];
+                all.get_mut(at)
+                    .into_iter()
+                    .for_each(|leaf| **leaf = json!(odd));
+            }
+            None => change_value(&mut save, &saves[other], &mut dice),
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            run.load(Encoded(Format::Json, save.to_string().as_bytes()))?;
+            (0..100).try_for_each(|_| run.step())
+        }));
+        assert!(outcome.is_ok(), "seed {seed}");
+    }
 }

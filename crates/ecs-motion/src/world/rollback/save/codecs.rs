@@ -13,7 +13,8 @@ use path_core::{LoadError, PathSet, StateHash};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{SaveError, Written, read_up_to};
+use super::column::{Column, read_column};
+use super::{SaveError, Written};
 use crate::world::Kind;
 use crate::world::rollback::column::Saved;
 use crate::{
@@ -30,7 +31,7 @@ type Read = dyn Fn(&mut dyn Deserializer<'_>, usize, &PathSet) -> Result<Box<dyn
     + Sync
     + RefUnwindSafe;
 /// Reads past a column of so many rows, or else past one record.
-type Skip = fn(&mut dyn Deserializer<'_>, Option<usize>) -> Result<(), Error>;
+type Skip = fn(&str, &mut dyn Deserializer<'_>, Option<usize>) -> Result<(), Error>;
 /// Gives a loaded part, the second, what is code in the one that it replaces.
 type Bequest = fn(&dyn Any, &mut dyn Any);
 
@@ -74,7 +75,7 @@ impl Codecs {
     ) -> Result<Option<Box<dyn Saved>>, Error> {
         match (self.readers.get(name), self.dropped.get(name)) {
             (Some(read), _) => read(from, rows, paths).map(Some),
-            (None, Some(skip)) => skip(from, Some(rows)).map(|()| None),
+            (None, Some(skip)) => skip(name, from, Some(rows)).map(|()| None),
             (None, None) => Err(refuse(LoadError::unknown("component", name))),
         }
     }
@@ -85,7 +86,7 @@ impl Codecs {
         from: &mut dyn Deserializer<'_>,
     ) -> Result<(), Error> {
         let unknown = || refuse::<Error>(LoadError::unknown("field", name));
-        self.dropped.get(name).ok_or_else(unknown)?(from, None)
+        self.dropped.get(name).ok_or_else(unknown)?(name, from, None)
     }
 
     fn add_reader<T: Component + Clone, Record: DeserializeOwned>(
@@ -98,13 +99,25 @@ impl Codecs {
         + 'static,
     ) {
         let read = move |from: &mut dyn Deserializer<'_>, rows: usize, paths: &PathSet| {
-            let records: Vec<Record> = read_up_to(from, rows)?;
+            let records: Vec<Record> = read_column(name, from, rows)?;
             let column = ensure(records.len() == rows, "an entity lacks its record")
                 .and_then(|()| load(records, paths));
             Ok(Box::new(column.map_err(refuse::<Error>)?) as Box<dyn Saved>)
         };
         self.readers.insert(name, Arc::new(read));
     }
+}
+
+/// `collect` knows no length through a `Result`, and so would copy the column as it grows.
+fn convert<A, B, E>(
+    all: impl ExactSizeIterator<Item = A>,
+    to: impl Fn(A) -> Result<B, E>,
+) -> Result<Vec<B>, E> {
+    let mut column: Vec<B> = Vec::with_capacity(all.len());
+    for one in all {
+        column.push(to(one)?);
+    }
+    Ok(column)
 }
 
 impl Schema {
@@ -141,8 +154,8 @@ impl Schema {
     {
         self.with_saved_column(
             name,
-            move |all: &[T], paths| all.iter().map(|one| save(one, paths)).collect(),
-            move |all, paths| all.into_iter().map(|one| load(one, paths)).collect(),
+            move |all: &[T], paths| convert(all.iter(), |one| save(one, paths)),
+            move |all, paths| convert(all.into_iter(), |one| load(one, paths)),
         )
     }
 
@@ -163,10 +176,12 @@ impl Schema {
     #[must_use]
     pub fn dropping<Old: DeserializeOwned>(mut self, name: &'static str) -> Self {
         self.codecs.readers.remove(name);
-        self.codecs.dropped.insert(name, |from, rows| match rows {
-            Some(rows) => read_up_to::<Old>(from, rows).map(drop),
-            None => Old::deserialize(from).map(drop),
-        });
+        self.codecs
+            .dropped
+            .insert(name, |name, from, rows| match rows {
+                Some(rows) => read_column::<Old>(name, from, rows).map(drop),
+                None => Old::deserialize(from).map(drop),
+            });
         self
     }
 
@@ -196,7 +211,7 @@ impl Schema {
             let column = archetype
                 .get::<&T>()
                 .expect("the archetype has this column");
-            Ok(Box::new(save(&column, paths)?) as Written)
+            Ok(Box::new(Column(name, save(&column, paths)?)) as Written)
         };
         self.codecs
             .writers

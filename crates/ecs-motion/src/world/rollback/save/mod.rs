@@ -6,20 +6,21 @@
 //! What must be read in order is in lists, since tools may sort the keys of a map.
 
 mod codecs;
-mod lists;
+mod column;
 mod load;
+mod named;
 mod shared;
 mod state;
 
 use std::fmt;
 
-use hecs::World;
+use hecs::{Entity, World};
 use path_core::internal::Who;
 use serde::{Serialize, Serializer};
 
 pub(super) use codecs::Codecs;
-pub use lists::{Named, Written, read_named, read_up_to};
 pub use load::loading;
+pub use named::{Named, Written, read_named};
 pub use shared::{Shared, Sharer};
 pub use state::{Part, SaveState};
 
@@ -63,13 +64,20 @@ impl SaveError {
 }
 
 /// A copy of all that is saved. Give it to any serde format, on another thread if you like.
-pub struct Save(Written);
+pub struct Save(Contents);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Contents {
+    World(&'static str, u32, Named, Vec<Who>, Vec<(Vec<Who>, Named)>),
+    Record(Written),
+}
 
 impl Save {
     /// No part of the API.
     #[doc(hidden)]
     pub fn of(record: Written) -> Self {
-        Self(record)
+        Self(Contents::Record(record))
     }
 }
 
@@ -118,6 +126,9 @@ impl Schema {
         let parts: Named = Named(saved.collect::<Result<_, SaveError>>()?);
 
         let mut tables: Vec<(Vec<Who>, Named)> = Vec::new();
+        // A query visits the tables in their order.
+        let mut query = world.query::<Entity>();
+        let mut entities = query.iter();
         for rows in Table::of(world) {
             let columns = self.kinds_in(rows.archetype()).map(|kind| {
                 let column =
@@ -125,7 +136,7 @@ impl Schema {
                 Ok((kind.name, column?))
             });
             tables.push((
-                (0..rows.len()).map(|row| Who(rows.entity(row))).collect(),
+                entities.by_ref().take(rows.len()).map(Who).collect(),
                 Named(columns.collect::<Result<_, SaveError>>()?),
             ));
         }
@@ -134,6 +145,6 @@ impl Schema {
         if all.any(|entity| entity.0.id() as usize >= world.len() as usize + free.len()) {
             return Err(SaveError::MissingIds);
         }
-        Ok(Save(Box::new((TAG, VERSION, parts, free, tables))))
+        Ok(Save(Contents::World(TAG, VERSION, parts, free, tables)))
     }
 }

@@ -1,12 +1,11 @@
-//! Lists and maps whose items have types that only a name tells.
+//! Maps whose items have types that only a name tells.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use erased_serde::Error;
 use path_core::LoadError;
 use path_core::internal::{refuse, take_refusal};
-use serde::de::{self, DeserializeOwned, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserializer, Serialize, Serializer};
 
 /// A record of any type.
@@ -75,34 +74,5 @@ where
             let cause = || LoadError::unreadable(format_args!("{}: {error}", self.0));
             refuse(take_refusal().map_or_else(cause, |cause| cause.within(self.0)))
         })
-    }
-}
-
-/// Reads a list of at most so many records. Records of no bytes could otherwise go on for ever.
-pub fn read_up_to<'de, Record: DeserializeOwned>(
-    from: &mut dyn erased_serde::Deserializer<'de>,
-    most: usize,
-) -> Result<Vec<Record>, Error> {
-    from.deserialize_seq(UpTo(most, PhantomData))
-}
-
-struct UpTo<Record>(usize, PhantomData<Record>);
-
-impl<'de, Record: DeserializeOwned> Visitor<'de> for UpTo<Record> {
-    type Value = Vec<Record>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} records", self.0)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Record>, A::Error> {
-        let mut records: Vec<Record> = Vec::with_capacity(self.0);
-        while let Some(record) = list.next_element()? {
-            if records.len() == self.0 {
-                return Err(de::Error::invalid_length(self.0 + 1, &self));
-            }
-            records.push(record);
-        }
-        Ok(records)
     }
 }
