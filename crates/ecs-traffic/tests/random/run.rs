@@ -220,7 +220,7 @@ impl Run<'_> {
         let free = self.all_are_free();
         // Without the dice, so that the runs are the same with and without the feature.
         #[cfg(feature = "serde")]
-        if self.totals.mover_steps % 7 == 0 {
+        if self.totals.mover_steps.is_multiple_of(7) {
             self.twins[1].save_and_load()?;
         }
         let [reports, twin_reports] = self.twins.each_mut().map(|twin| twin.step(self.dt));
