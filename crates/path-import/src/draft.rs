@@ -1,5 +1,6 @@
 //! A level while it is being read: where every reader's paths are checked and counted.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use path_core::internal::check_point;
@@ -7,8 +8,9 @@ use path_core::{PathError, Vec2};
 
 use crate::error::quote;
 use crate::level::Labels;
+use crate::passed_over::PassedOver;
 use crate::warnings::Warnings;
-use crate::{ErrorKind, ImportError, Level, LevelPath, limits};
+use crate::{ErrorKind, ImportError, Level, LevelPath, ReadOptions, limits};
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -19,9 +21,33 @@ pub(crate) struct Draft {
     announced_waypoints: usize,
     label_bytes: usize,
     warnings: Warnings,
+    all_shapes: bool,
+    unasked: PassedOver,
+    unreadable: PassedOver,
+    pub(crate) linked_files: Vec<PathBuf>,
 }
 
 impl Draft {
+    pub(crate) fn new(options: ReadOptions) -> Self {
+        Self {
+            all_shapes: options.all_shapes,
+            ..Self::default()
+        }
+    }
+
+    /// Whether to read a shape that is a path only on request. If not, it is counted.
+    pub(crate) fn wants(&mut self, what: &'static str, label: &str) -> bool {
+        if !self.all_shapes {
+            self.unasked.add(what, label);
+        }
+        self.all_shapes
+    }
+
+    /// Counts something that cannot be a path.
+    pub(crate) fn leave_out(&mut self, what: &'static str) {
+        self.unreadable.add(what, "");
+    }
+
     pub(crate) fn warn(&mut self, warning: String) {
         self.warnings.add(warning);
     }
@@ -36,9 +62,19 @@ impl Draft {
             let before = self.paths.len().max(self.announced_paths);
             labels.name = format!("path {}", before + 1);
         }
-        self.label_bytes += labels.size();
-        limits::LABEL_BYTES.check(self.label_bytes)?;
+        self.count(&labels)?;
         Ok(Arc::new(labels))
+    }
+
+    /// Counts labels that a reader keeps.
+    pub(crate) fn count(&mut self, labels: &Labels) -> Result<(), ImportError> {
+        self.label_bytes += labels.size();
+        limits::LABEL_BYTES.check(self.label_bytes)
+    }
+
+    /// The paths so far.
+    pub(crate) fn len(&self) -> usize {
+        self.paths.len()
     }
 
     /// Counts a path of at least so many waypoints before they are made. A reader that does so
@@ -83,12 +119,18 @@ impl Draft {
 
     /// `wanted` tells what counts as a path in this format.
     pub(crate) fn finish(self, wanted: &str) -> Result<Level, ImportError> {
+        let left_out = self
+            .unreadable
+            .list()
+            .map(|list| format!("left out {list}"));
+        let passed_over = Vec::from_iter(self.unasked.offer().into_iter().chain(left_out));
         if self.paths.is_empty() {
-            return Err(self.warnings.no_paths(wanted));
+            return Err(self.warnings.no_paths(wanted, &passed_over));
         }
         Ok(Level {
             paths: self.paths,
-            warnings: self.warnings.into_list(),
+            warnings: [self.warnings.into_list(), passed_over].concat(),
+            linked_files: self.linked_files,
             origin: None,
         })
     }

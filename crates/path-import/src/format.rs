@@ -11,7 +11,7 @@ pub enum Format {
     Csv,
     /// A Tiled map in XML or JSON: `.tmx` or `.tmj`.
     Tiled,
-    /// A drawing: `.svg`.
+    /// A drawing: `.svg` or `.svgz`.
     Svg,
     /// An LDtk project, or one of its levels: `.ldtk` or `.ldtkl`.
     Ldtk,
@@ -23,13 +23,14 @@ pub enum Format {
     MovingAi,
 }
 
-pub(crate) const EXTENSIONS: [(&str, Format); 11] = [
+pub(crate) const EXTENSIONS: [(&str, Format); 12] = [
     ("csv", Format::Csv),
     ("tsv", Format::Csv),
     ("txt", Format::Csv),
     ("tmx", Format::Tiled),
     ("tmj", Format::Tiled),
     ("svg", Format::Svg),
+    ("svgz", Format::Svg),
     ("ldtk", Format::Ldtk),
     ("ldtkl", Format::Ldtk),
     ("geojson", Format::GeoJson),

@@ -86,6 +86,7 @@ impl GridDraft {
         Ok(LevelGrids {
             grids: self.grids,
             warnings: self.warnings.into_list(),
+            linked_files: Vec::new(),
         })
     }
 

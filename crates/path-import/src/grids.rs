@@ -1,5 +1,7 @@
 //! The grids that were read from a level file.
 
+use std::path::PathBuf;
+
 use path_core::Vec2;
 use path_core::glam::UVec2;
 use path_grid::{Grid, GridError, Ground};
@@ -11,6 +13,7 @@ use crate::level::Labels;
 pub struct LevelGrids {
     pub(crate) grids: Vec<LevelGrid>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) linked_files: Vec<PathBuf>,
 }
 
 impl LevelGrids {
@@ -31,6 +34,11 @@ impl LevelGrids {
     /// What was passed over or assumed. Show these to whoever made the file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The level files that were read with it.
+    pub fn linked_files(&self) -> &[PathBuf] {
+        &self.linked_files
     }
 }
 

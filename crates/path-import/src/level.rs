@@ -1,6 +1,7 @@
 //! What was read from a level file.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use path_core::{PathError, PathId, PathSet, Vec2};
@@ -10,11 +11,19 @@ use crate::Property;
 pub(crate) type Properties = BTreeMap<String, Property>;
 
 /// The paths of a level file. There is at least one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Level {
     pub(crate) paths: Vec<LevelPath>,
     pub(crate) warnings: Vec<String>,
     pub(crate) origin: Option<[f64; 2]>,
+    pub(crate) linked_files: Vec<PathBuf>,
+}
+
+/// By what was read, wherever its files lie.
+impl PartialEq for Level {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.paths, &self.warnings, self.origin) == (&other.paths, &other.warnings, other.origin)
+    }
 }
 
 impl Level {
@@ -34,6 +43,11 @@ impl Level {
     /// What was passed over or assumed. Show these to whoever made the file.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The templates and level files that were read with it.
+    pub fn linked_files(&self) -> &[PathBuf] {
+        &self.linked_files
     }
 
     /// For GeoJSON, the longitude and latitude in degrees that became the point (0, 0).

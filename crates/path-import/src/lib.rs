@@ -49,6 +49,7 @@ mod limits;
 mod linked_files;
 #[cfg(feature = "movingai")]
 mod movingai;
+mod passed_over;
 mod property;
 mod read;
 mod roads;
@@ -60,10 +61,12 @@ mod warnings;
 #[cfg(any(feature = "svg", feature = "tiled"))]
 mod xml;
 
+#[cfg(feature = "csv")]
+pub use csv::links::{read_link_bytes, read_links};
 pub use error::{ErrorKind, ImportError};
 pub use format::Format;
 pub use grids::{LevelGrid, LevelGrids};
 pub use level::{Level, LevelPath};
 pub use property::Property;
-pub use read::{read_bytes, read_file, read_grid_bytes, read_grids};
+pub use read::{ReadOptions, read_bytes, read_file, read_grid_bytes, read_grids};
 pub use roads::RoadNetwork;

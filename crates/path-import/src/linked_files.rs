@@ -10,6 +10,7 @@ pub(crate) struct LinkedFiles<'a> {
     level: Option<&'a Path>,
     /// The size of all that was read so far.
     bytes: usize,
+    pub(crate) opened: Vec<PathBuf>,
 }
 
 pub(crate) enum LinkedFile {
@@ -26,6 +27,7 @@ impl<'a> LinkedFiles<'a> {
         Self {
             level,
             bytes: text.len(),
+            opened: Vec::new(),
         }
     }
 
@@ -43,6 +45,7 @@ impl<'a> LinkedFiles<'a> {
         self.bytes += bytes.len();
         limits::BYTES.check(self.bytes)?;
         let text = decode(&bytes).into_owned();
+        self.opened.push(file.clone());
         Ok(LinkedFile::Found { file, text })
     }
 

@@ -31,11 +31,11 @@ impl Warnings {
     }
 
     /// The error for finding no path. The first warning often tells why.
-    pub(crate) fn no_paths(&self, wanted: &str) -> ImportError {
-        let detail = match self.listed.first() {
-            Some(warning) => format!("expected {wanted} ({warning})"),
-            None => format!("expected {wanted}"),
-        };
+    pub(crate) fn no_paths(&self, wanted: &str, passed_over: &[String]) -> ImportError {
+        let notes = self.listed.first().into_iter().chain(passed_over);
+        let detail = notes.fold(format!("expected {wanted}"), |all, note| {
+            format!("{all} ({note})")
+        });
         ImportError::new(ErrorKind::NoPaths { detail })
     }
 }

@@ -152,3 +152,41 @@ fn a_file_names_its_path_and_its_errors() {
         ErrorKind::UnknownFormat { .. }
     ));
 }
+
+#[test]
+fn a_label_that_starts_with_a_hash_is_no_comment() {
+    for (text, xs, warnings) in [
+        (
+            "id,x,y\n1,1,0\n\"#2\",2,0\n3,3,0\n",
+            &[1.0, 2.0, 3.0][..],
+            &[][..],
+        ),
+        ("ink,x,y\nred,1,0\n#00ff00,2,0\n", &[1.0, 2.0], &[]),
+        ("ink;x;y\n#f00;1;0\n#0f0;2;0\n", &[1.0, 2.0], &[]),
+        (
+            "name,x,y\ngate,1,0\n#2,2,0\n# old,9,0\n",
+            &[1.0, 2.0],
+            &["line 3 starts with #"],
+        ),
+        (
+            "id,x,y\n1,1,0\n#2,2,0\n3,3,0\n",
+            &[1.0, 3.0],
+            &["line 3 is left out"],
+        ),
+        ("x,y,t\n1,0,0\n#2,0,0\n3,0,0\n", &[1.0, 3.0], &[]),
+    ] {
+        let level = read(text, Csv);
+        let found = Vec::from_iter(points(&level.paths()[0]).iter().map(|[x, _]| *x));
+        assert_eq!(found, xs, "{text}");
+        common::assert_warns(level.warnings(), warnings);
+    }
+}
+
+#[test]
+fn the_header_that_pandas_writes_is_named_or_known() {
+    let level = read("0,1\n10.5,20.5\n11.5,21.5\n", Csv);
+    common::assert_warns(level.warnings(), &["line 1: \"0,1\" is read as a waypoint"]);
+    let level = read(",0,1\n0,10.5,20.5\n1,11.5,21.5\n", Csv);
+    assert_eq!(points(&level.paths()[0]), [[10.5, 20.5], [11.5, 21.5]]);
+    common::assert_warns(read("x,y,z\n0,0,1\n1,0,2\n", Csv).warnings(), &["z varies"]);
+}

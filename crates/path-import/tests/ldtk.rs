@@ -90,3 +90,44 @@ fn a_field_without_a_value_is_absent_and_a_bad_one_is_named() {
         assert_refused(&text, Format::Ldtk, cause);
     }
 }
+
+fn project_with(kind: &str, value: &str, mode: &str) -> String {
+    format!(
+        r#"{{"defs": {{"entities": [{{"identifier": "Bat", "fieldDefs": [
+            {{"identifier": "way", "editorDisplayMode": "{mode}"}}]}}]}},
+        "levels": [{{"layerInstances": [{{"__identifier": "A", "__gridSize": 2, "entityInstances": [
+            {{"__identifier": "Bat", "__grid": [0, 0], "fieldInstances": [
+            {{"__identifier": "way", "__type": "{kind}", "__value": {value}}}]}}]}}]}}]}}"#
+    )
+}
+
+#[test]
+fn a_route_has_the_form_in_which_the_editor_draws_it() {
+    let cells = r#"[{"cx": 1, "cy": 0}, {"cx": 1, "cy": 1}]"#;
+    let level = |mode| common::read(&project_with("Array<Point>", cells, mode), Format::Ldtk);
+    let [bat, a, b] = [[1.0, 1.0], [3.0, 1.0], [3.0, 3.0]];
+    for (mode, closed, warnings) in [
+        ("PointPath", false, 0),
+        ("PointPathLoop", true, 0),
+        ("Points", false, 1),
+    ] {
+        let level = level(mode);
+        assert_eq!(common::all_points(&level), [[bat, a, b]]);
+        assert_eq!(
+            (level.paths()[0].is_closed(), level.warnings().len()),
+            (closed, warnings)
+        );
+    }
+    assert_eq!(
+        common::all_points(&level("PointStar")),
+        [[bat, a], [bat, b]]
+    );
+}
+
+#[test]
+fn one_point_is_a_line_on_request() {
+    let text = project_with("Point", r#"{"cx": 1, "cy": 0}"#, "PointStar");
+    common::assert_refused(&text, Format::Ldtk, "1 Point field; to read such shapes");
+    let level = common::read_all(&text, Format::Ldtk);
+    assert_eq!(common::all_points(&level), [[[1.0, 1.0], [3.0, 1.0]]]);
+}

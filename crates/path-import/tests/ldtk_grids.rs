@@ -51,8 +51,10 @@ fn a_level_in_a_file_of_its_own_is_read() {
     std::fs::write(folder.path().join("cave.ldtkl"), level("Cave", 24, CELLS)).unwrap();
     let inline = grids(project(&[level("Cave", 24, CELLS)]), Ldtk);
     assert_eq!(
-        read_grids(folder.path().join("world.ldtk")).unwrap(),
-        inline
+        read_grids(folder.path().join("world.ldtk"))
+            .unwrap()
+            .grids(),
+        inline.grids()
     );
 }
 

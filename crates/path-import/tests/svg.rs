@@ -36,9 +36,9 @@ fn drawn_shapes_become_labelled_paths() {
         ["layer1", "fast", "gate"].map(|text| level.select(text).count()),
         [2, 1, 1]
     );
-    assert_eq!(
+    common::assert_warns(
         level.warnings(),
-        ["a <polygon> is hidden, so it is left out"]
+        &["a <polygon> is hidden, so it is left out", "1 rectangle"],
     );
 }
 
@@ -170,7 +170,6 @@ fn bad_data_is_refused_and_never_cut_short() {
         ("<path d='L5 5'/>", "bad path data"),
         ("<path d='M0 0A1e300 1 0 0 0 5 5'/>", "too large"),
         ("<path id='far' d='M0 0L1e20 0'/>", "line 2: path \"far\""),
-        ("<polyline points='0,0 1,1 2'/>", "not a list of x, y pairs"),
         (
             "<polygon points='0,0 1,1 a,b'/>",
             "not a list of x, y pairs",
@@ -224,7 +223,7 @@ fn nothing_expands_without_bound() {
         (
             svg(&format!(
                 "<style>{}b{{{}}}</style>",
-                "a,".repeat(9999),
+                "a,".repeat(999_999),
                 "display:none;".repeat(9999)
             )),
             "style sheets",

@@ -38,7 +38,8 @@ fn objects_are_rotated_offset_and_labelled() {
     );
     assert_eq!(north.property("speed"), Some(&Property::Number(2.5)));
     assert_eq!(north.property("boss").unwrap().as_bool(), Some(true));
-    assert!(!north.is_closed() && level.warnings().is_empty());
+    assert!(!north.is_closed());
+    common::assert_warns(level.warnings(), &["1 rectangle"]);
     let counts = ["Enemies", "Routes", "Road", "3", "ring", "road", ""]
         .map(|text| level.select(text).count());
     assert_eq!(counts, [2, 2, 1, 1, 1, 0, 0]);

@@ -27,6 +27,10 @@ impl Header {
     }
 }
 
+pub(super) fn is_height(cell: &str) -> bool {
+    doubt(cell, "z", "z").is_some_and(|doubt| doubt < 2)
+}
+
 fn best(cells: &[String], axis: &str, alias: &str) -> Option<(Vec<usize>, u8)> {
     let doubts: Vec<Option<u8>> = cells.iter().map(|cell| doubt(cell, axis, alias)).collect();
     let least = *doubts.iter().flatten().min()?;
@@ -64,7 +68,7 @@ fn is_among(list: &str, word: &str) -> bool {
 }
 
 /// The lower-case words of `pose.PosX_m`: pose, pos, x, m.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut previous = ' ';
     for letter in name.chars() {

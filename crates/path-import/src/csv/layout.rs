@@ -8,7 +8,7 @@ use crate::draft::Draft;
 use crate::error::quote;
 
 /// How many rows are searched for the header and the first waypoint.
-const OPENING_ROWS: usize = 1000;
+pub(super) const OPENING_ROWS: usize = 1000;
 
 pub(super) struct Layout {
     pub(super) separator: Separator,
@@ -38,9 +38,9 @@ pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, Impo
     };
     // With no row of numbers at all, a header still tells which cell to complain about.
     let is_waypoint: fn(&Row) -> bool = if numeric().next().is_some() {
-        is_numeric
+        |row| is_numeric(row) || is_labelled(row)
     } else {
-        has_digit
+        |row| has_digit(row) || is_labelled(row)
     };
     for opening in &openings {
         if let Some(layout) = opening.with_header(text, is_waypoint)? {
@@ -60,6 +60,11 @@ pub(super) fn find(text: &str, draft: &mut Draft) -> Result<Option<Layout>, Impo
 fn is_numeric(row: &Row) -> bool {
     let mut numbers = row.cells.iter().filter(|cell| is_number(cell));
     !row.is_comment && numbers.nth(1).is_some()
+}
+
+/// Whether a row that looks like a comment may be a waypoint with a label.
+fn is_labelled(row: &Row) -> bool {
+    row.label.is_some() && row.cells[1..].iter().filter(|cell| is_number(cell)).count() > 1
 }
 
 fn has_digit(row: &Row) -> bool {
@@ -160,6 +165,35 @@ impl Opening {
             .unwrap_or_default();
         let first = table[start];
         let width = first.cells.len();
+        // pandas numbers columns that have no names, and leaves the corner above its index empty.
+        let is_numbered = |cells: &[String]| {
+            cells.len() > 1 && cells.iter().zip(0..).all(|(cell, n)| cell.parse() == Ok(n))
+        };
+        if let Some(second) = table.get(start + 1) {
+            if first.cell(0).is_empty()
+                && is_numbered(&first.cells[1..])
+                && !second.cell(0).is_empty()
+            {
+                let (separator, names) = (self.separator, first.cells.clone());
+                if width > 3 {
+                    draft.warn(
+                        "the columns have no names, so 0 and 1 are used as x and y".to_owned(),
+                    );
+                }
+                return Ok(Layout {
+                    separator,
+                    columns: [1, 2],
+                    names,
+                    first_line: second.line,
+                });
+            } else if is_numbered(&first.cells) {
+                draft.warn(format!(
+                    "line {}: {} is read as a waypoint, but may be the header that pandas writes; name the columns x and y",
+                    first.line,
+                    quote(&first.cells.join(","))
+                ));
+            }
+        }
         if let Some(above) = table[..start].last() {
             let found = quote(&above.cells.join(", "));
             if above.cells.len() == width && width > 2 {

@@ -1,7 +1,8 @@
-//! Reads a table of waypoints as one open path.
+//! Reads a table of waypoints as one open path, or as the nodes of a network.
 
 mod header;
 mod layout;
+pub(crate) mod links;
 mod number;
 mod rows;
 
@@ -27,17 +28,20 @@ const SUMMARIES: [&str; 6] = [
     "average",
 ];
 
-pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
+/// The text with one kind of line end.
+fn lines(text: &str) -> Result<String, ImportError> {
     if text.contains('\0') {
         return Err(ImportError::malformed(
             "this is not text in UTF-8, or in UTF-16 with a byte order mark; save it as CSV UTF-8",
         ));
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut draft = Draft::default();
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
+    let (text, mut draft) = (lines(text)?, Draft::default());
     if let Some(layout) = layout::find(&text, &mut draft)? {
-        let mark = decimal_mark(&text, &layout, &mut draft)?;
-        let points = waypoints(&text, &layout, mark, &mut draft)?;
+        let points = waypoints(&text, &layout, &mut draft, |_| {})?;
         let stem = file.and_then(Path::file_stem).unwrap_or_default();
         let labels = draft.label(Labels {
             name: stem.to_string_lossy().into_owned(),
@@ -49,7 +53,34 @@ pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError
 }
 
 fn body<'a>(text: &'a str, layout: &'a Layout) -> impl Iterator<Item = Row> + 'a {
-    rows(text, layout.separator).filter(|row| row.line >= layout.first_line && !row.is_comment)
+    let is_waypoint = |row: &Row| {
+        let mut columns = layout.columns.iter();
+        row.label.is_some() && columns.all(|&column| column > 0 && is_number(row.cell(column)))
+    };
+    rows(text, layout.separator)
+        .filter(move |row| row.line >= layout.first_line && (!row.is_comment || is_waypoint(row)))
+}
+
+/// Whether a row with a label such as `#2` is a waypoint, and not one that was commented out.
+/// `plain` is the first cell of a row without the mark.
+fn is_meant(row: &Row, plain: Option<&str>, draft: &mut Draft) -> bool {
+    let is_colour =
+        matches!(row.cell(0).len(), 6 | 8) && u32::from_str_radix(row.cell(0), 16).is_ok();
+    let Some(plain) = plain.filter(|_| !row.is_quoted && !is_colour) else {
+        return true;
+    };
+    let is_meant = !(is_number(plain) && is_number(row.cell(0)));
+    draft.warn(match is_meant {
+        true => format!(
+            "line {} starts with #, and is read; a comment needs a space after that",
+            row.line
+        ),
+        false => format!(
+            "line {} is left out as a comment; put its first cell in quotes to have it read",
+            row.line
+        ),
+    });
+    is_meant
 }
 
 /// The first coordinate that can be read only one way decides. Failing that, another column does.
@@ -95,17 +126,24 @@ fn decimal_mark(text: &str, layout: &Layout, draft: &mut Draft) -> Result<Mark, 
     Ok(mark)
 }
 
+/// `watch` sees the row of each.
 fn waypoints(
     text: &str,
     layout: &Layout,
-    mark: Mark,
     draft: &mut Draft,
+    mut watch: impl FnMut(&Row),
 ) -> Result<Vec<Vec2>, ImportError> {
+    let mark = decimal_mark(text, layout, draft)?;
+    let plain = body(text, layout).find(|row| !row.is_comment);
+    let height = layout.names.iter().position(|name| header::is_height(name));
+    let mut first_height: Option<String> = None;
     let mut points: Vec<Vec2> = Vec::new();
     // A row with no number is a note if it stands below the table, and a fault inside it.
     let mut note: Option<Row> = None;
     for row in body(text, layout) {
-        if row.cells == layout.names {
+        if row.cells == layout.names
+            || row.is_comment && !is_meant(&row, plain.as_ref().map(|row| row.cell(0)), draft)
+        {
             continue;
         }
         check_quotes(&row, layout)?;
@@ -127,7 +165,13 @@ fn waypoints(
             {
                 draft.warn("some rows have more numbers than the header has names".to_owned());
             }
+            if let Some(z) = height.map(|column| row.cell(column))
+                && first_height.get_or_insert_with(|| z.to_owned()) != z
+            {
+                draft.warn("z varies, and is left out".to_owned());
+            }
             let row = note.as_ref().unwrap_or(&row);
+            watch(row);
             points.push(point(row, layout, mark).map_err(|e| e.at(row.line))?);
             limits::WAYPOINTS.check(points.len())?;
         }

@@ -19,6 +19,10 @@ pub(super) struct Row {
     /// Trimmed, with no comment mark and no empty cells at the end.
     pub(super) cells: Vec<String>,
     pub(super) is_comment: bool,
+    /// The first cell as it was, if its `#` may be a label's, as in `#2` or `#00ff00`.
+    pub(super) label: Option<String>,
+    /// Whether the first cell stood in quotes.
+    pub(super) is_quoted: bool,
 }
 
 impl Row {
@@ -26,11 +30,14 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn new(line: usize, mut cells: Vec<String>) -> Option<Self> {
+    fn new(line: usize, mut cells: Vec<String>, text: &str) -> Option<Self> {
         while cells.last()?.is_empty() {
             cells.pop();
         }
         let is_comment = is_comment(&cells[0]);
+        let is_label = |rest: &str| rest.starts_with(char::is_alphanumeric);
+        let label = (cells[0].strip_prefix('#').is_some_and(is_label) && is_comment)
+            .then(|| cells[0].clone());
         if is_comment {
             cells[0] = clean(cells[0].trim_start_matches(['#', '%', '/']));
         }
@@ -38,6 +45,8 @@ impl Row {
             line,
             cells,
             is_comment,
+            label,
+            is_quoted: text.trim_start().starts_with('"'),
         })
     }
 }
@@ -61,7 +70,7 @@ fn clean(cell: &str) -> String {
 pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = Row> + '_> {
     if separator == b' ' {
         let lines = text.lines().zip(1..);
-        return Box::new(lines.filter_map(|(text, line)| Row::new(line, split_words(text))));
+        return Box::new(lines.filter_map(|(text, line)| Row::new(line, split_words(text), text)));
     }
     let reader = ReaderBuilder::new()
         .delimiter(separator)
@@ -76,7 +85,7 @@ pub(super) fn rows(text: &str, separator: Separator) -> Box<dyn Iterator<Item = 
         let rest = text.get(position.byte() as usize..)?;
         let empty = rest.len() - rest.trim_start_matches('\n').len();
         let line = position.line() as usize + empty;
-        Row::new(line, record.iter().take(COLUMNS).map(clean).collect())
+        Row::new(line, record.iter().take(COLUMNS).map(clean).collect(), rest)
     }))
 }
 

@@ -27,6 +27,10 @@ impl Projection {
         }
         let mut centre = (low + high) / 2.0;
         centre.x -= (centre.x / 360.0).round() * 360.0;
+        Self::at(centre)
+    }
+
+    pub(super) fn at(centre: DVec2) -> Self {
         let up = normal(centre);
         let east = DVec2::from_angle(centre.x.to_radians()).perp().extend(0.0);
         Self {

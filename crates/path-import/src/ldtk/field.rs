@@ -28,6 +28,11 @@ impl Field<'_> {
         self.kind == "Array<Point>"
     }
 
+    /// Whether it is one point that is set.
+    pub(super) fn is_point(&self) -> bool {
+        self.kind == "Point" && self.value.is_some()
+    }
+
     /// The value of a field that is a property. `class` is its entity's.
     pub(super) fn value(&self, class: &str) -> Result<Value, ImportError> {
         serde_json::from_str(self.value.map_or("null", RawValue::get))
@@ -45,6 +50,11 @@ impl Field<'_> {
         let Some(value) = self.value else {
             return Ok(points);
         };
+        if self.is_point() {
+            let cell = Cell::deserialize(value)
+                .map_err(|error| self.error(class, "is not a point", &error))?;
+            return Ok(vec![points[0], centre(DVec2::new(cell.cx, cell.cy))]);
+        }
         let read = value.deserialize_seq(Cells(|cell| {
             points.push(centre(cell));
             points.len() <= limits::WAYPOINTS.most

@@ -48,8 +48,11 @@ struct Reader(GridDraft);
 
 pub(crate) fn read_grids(text: &str, file: Option<&Path>) -> Result<LevelGrids, ImportError> {
     let mut reader = Reader(GridDraft::default());
-    project::walk(text, file, &mut reader)?;
-    reader.0.finish()
+    let linked_files = project::walk(text, file, &mut reader)?;
+    Ok(LevelGrids {
+        linked_files,
+        ..reader.0.finish()?
+    })
 }
 
 impl Visitor for Reader {

@@ -1,5 +1,6 @@
 //! Reads the point arrays of an LDtk project's entities.
 
+mod definitions;
 mod field;
 mod grids;
 mod project;
@@ -12,8 +13,10 @@ use path_core::glam::DVec2;
 use serde::Deserialize;
 
 use crate::draft::Draft;
+use crate::error::quote;
 use crate::level::{Labels, Properties};
-use crate::{ImportError, Level, json};
+use crate::{ImportError, Level, ReadOptions, json};
+use definitions::Modes;
 use field::Field;
 pub(crate) use grids::read_grids;
 use project::Visitor;
@@ -50,16 +53,24 @@ struct Entity<'a> {
     fields: Vec<Field<'a>>,
 }
 
-#[derive(Default)]
 struct Reader {
     draft: Draft,
+    modes: Option<Modes>,
     /// The names of the world, level and layer being read.
     layers: Vec<Arc<str>>,
 }
 
-pub(crate) fn read(text: &str, file: Option<&Path>) -> Result<Level, ImportError> {
-    let mut reader = Reader::default();
-    project::walk(text, file, &mut reader)?;
+pub(crate) fn read(
+    text: &str,
+    file: Option<&Path>,
+    options: ReadOptions,
+) -> Result<Level, ImportError> {
+    let mut reader = Reader {
+        draft: Draft::new(options),
+        modes: Modes::of(text),
+        layers: Vec::new(),
+    };
+    reader.draft.linked_files = project::walk(text, file, &mut reader)?;
     reader
         .draft
         .finish("an entity with a field of type Array<Point> that holds a point")
@@ -92,10 +103,14 @@ impl Reader {
         centre: impl Fn(DVec2) -> Vec2,
     ) -> Result<(), ImportError> {
         let mut routes = Vec::new();
-        for field in entity.fields.iter().filter(|field| field.is_route()) {
-            let points = field.route(&entity.class, entity.cell.into(), &centre)?;
-            if points.len() > 1 {
-                routes.push((field, points));
+        for field in &entity.fields {
+            if field.is_route() || field.is_point() && self.draft.wants("Point field", &field.name)
+            {
+                let points = field.route(&entity.class, entity.cell.into(), &centre)?;
+                match points.len() {
+                    1 => self.draft.leave_out("empty route"),
+                    _ => routes.push((field, points)),
+                }
             }
         }
         if routes.is_empty() {
@@ -118,8 +133,40 @@ impl Reader {
                 properties: properties.clone(),
                 is_geographic: false,
             })?;
-            self.draft.add(&labels, points, false)?;
+            self.add(&entity.class, route, &labels, points)?;
         }
         Ok(())
+    }
+
+    /// `points` start with the entity's own.
+    fn add(
+        &mut self,
+        class: &str,
+        route: &Field<'_>,
+        labels: &Arc<Labels>,
+        points: Vec<Vec2>,
+    ) -> Result<(), ImportError> {
+        let mode = self
+            .modes
+            .as_ref()
+            .map(|modes| modes.get(class, &route.name));
+        let doubt = match mode {
+            Some("PointStar") => {
+                let mut tips = points[1..].iter();
+                return tips
+                    .try_for_each(|&tip| self.draft.add(labels, vec![points[0], tip], false));
+            }
+            _ if !route.is_route() => None,
+            Some("Points") => Some("its points are drawn apart"),
+            None => Some("only its project tells whether it is a loop or a star"),
+            Some(_) => None,
+        };
+        if let Some(doubt) = doubt {
+            let field = quote(&route.name);
+            self.draft
+                .warn(format!("{field} is read as an open route, though {doubt}"));
+        }
+        self.draft
+            .add(labels, points, mode == Some("PointPathLoop"))
     }
 }

@@ -1,6 +1,6 @@
 //! The walk through an LDtk project's worlds, levels and layers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use path_core::glam::DVec2;
@@ -62,11 +62,12 @@ pub(super) fn offset(total: [Option<f64>; 2], own: [f64; 2]) -> DVec2 {
     DVec2::new(total[0].unwrap_or(own[0]), total[1].unwrap_or(own[1]))
 }
 
+/// Returns the level files that it has read.
 pub(super) fn walk<V: Visitor>(
     text: &str,
     file: Option<&Path>,
     visitor: &mut V,
-) -> Result<(), ImportError> {
+) -> Result<Vec<PathBuf>, ImportError> {
     let root: Area<V::Layer<'_>> = json::parse(text, "LDtk project")?;
     let mut walk = Walk {
         visitor,
@@ -74,7 +75,8 @@ pub(super) fn walk<V: Visitor>(
         areas: Vec::new(),
     };
     // A level file does not say what its world's layout is, but a linear one puts it at -1, -1.
-    walk.area(&root, (root.world_x, root.world_y) != (-1.0, -1.0))
+    walk.area(&root, (root.world_x, root.world_y) != (-1.0, -1.0))?;
+    Ok(walk.files.opened)
 }
 
 struct Walk<'a, V> {

@@ -5,7 +5,7 @@ mod tags;
 use std::collections::HashMap;
 
 use path_core::internal::{MAX_PIECES, count_pieces};
-use path_core::{EdgeId, GraphBuilder, PathError, PathGraph, PathSet, Road, Vec2};
+use path_core::{EdgeId, GraphBuilder, PathError, PathGraph, PathSet, Vec2};
 
 use crate::draft::bad_path;
 use crate::error::quote;
@@ -57,14 +57,15 @@ impl<'a> RoadNetwork<'a> {
         paths: &mut PathSet,
     ) -> Result<Self, ImportError> {
         let mut warnings = Warnings::default();
-        let lines: Vec<Line<'a>> = roads
+        let mut lines: Vec<Line<'a>> = roads
             .into_iter()
             .filter_map(|road| Line::new(road, &mut warnings))
             .collect();
         if lines.is_empty() {
-            return Err(warnings.no_paths("at least one road with a length"));
+            return Err(warnings.no_paths("at least one road with a length", &[]));
         }
         check_size(&lines)?;
+        fold_ways_back(&mut lines);
         let mut visits: HashMap<Place, usize> = HashMap::new();
         for point in lines.iter().flat_map(|line| &line.points) {
             *visits.entry(place(*point)).or_default() += 1;
@@ -78,16 +79,14 @@ impl<'a> RoadNetwork<'a> {
                 let id = grown
                     .add(stretch.iter().copied())
                     .map_err(|error| bad_path(&line.source.labels, error))?;
-                let bare = Road::new(id);
-                let road = line
-                    .speed_limit
-                    .map_or(bare, |limit| bare.with_speed_limit(limit));
-                let last = if line.is_two_way {
-                    builder.add_two_way(road)[1]
-                } else {
-                    builder.add(road)
+                let edges: &[EdgeId] = match line.is_two_way {
+                    true => &builder.add_two_way(id),
+                    false => &[builder.add(id)],
                 };
-                sources.resize(last.index() + 1, line.source);
+                for (&edge, limit) in edges.iter().zip(line.speed_limits) {
+                    builder.set_speed_limit(edge, limit);
+                    sources.push(line.source);
+                }
             }
         }
         let graph = builder
@@ -144,6 +143,26 @@ fn check_size(lines: &[Line<'_>]) -> Result<(), ImportError> {
     Ok(())
 }
 
+/// OSMnx writes a two-way road once for each direction, and calls both two-way. The second becomes
+/// the way back of the first.
+fn fold_ways_back(lines: &mut Vec<Line<'_>>) {
+    let mut unpaired: HashMap<Vec<Place>, usize> = HashMap::new();
+    let mut kept: Vec<Line<'_>> = Vec::new();
+    for line in lines.drain(..) {
+        if line.is_two_way {
+            let mut places = Vec::from_iter(line.points.iter().copied().map(place));
+            if let Some(first) = unpaired.remove(&places) {
+                kept[first].speed_limits[1] = line.speed_limits[0];
+                continue;
+            }
+            places.reverse();
+            unpaired.insert(places, kept.len());
+        }
+        kept.push(line);
+    }
+    *lines = kept;
+}
+
 /// A point as a key.
 type Place = [u32; 2];
 
@@ -157,7 +176,8 @@ struct Line<'a> {
     source: &'a LevelPath,
     points: Vec<Vec2>,
     is_two_way: bool,
-    speed_limit: Option<f32>,
+    /// Along the points, and on the way back.
+    speed_limits: [Option<f32>; 2],
 }
 
 impl<'a> Line<'a> {
@@ -175,14 +195,16 @@ impl<'a> Line<'a> {
             return None;
         }
         let direction = tags::direction(source, warnings);
+        let mut speed_limits = tags::speed_limits(source, warnings);
         if direction == Direction::Reversed {
             points.reverse();
+            speed_limits.reverse();
         }
         Some(Self {
             source,
             points,
             is_two_way: direction == Direction::Both,
-            speed_limit: tags::speed_limit(source, warnings),
+            speed_limits,
         })
     }
 

@@ -21,11 +21,19 @@ pub(super) enum Direction {
     Both,
 }
 
-/// A property in lower case, or empty. Some exports keep the tags in an object called `tags`.
+/// A property in lower case, or empty. Some exports keep the tags in an object called `tags`, and
+/// some write `MAXSPEED_FORWARD` for `maxspeed:forward`.
 fn tag(road: &LevelPath, name: &str) -> String {
-    let value = road
-        .property(name)
-        .or_else(|| road.property(&format!("tags.{name}")));
+    let plain = |name: &str| {
+        name.trim_start_matches("tags.")
+            .replace([':', '_', ' ', '-'], "")
+    };
+    let respelt = || {
+        let (mut all, name) = (road.properties(), plain(name));
+        let fits = |own: &str| own.len() >= name.len() && plain(own).eq_ignore_ascii_case(&name);
+        all.find_map(|(own, value)| fits(own).then_some(value))
+    };
+    let value = road.property(name).or_else(respelt);
     value
         .map(Property::to_string)
         .unwrap_or_default()
@@ -44,6 +52,9 @@ pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction 
         "yes" | "true" | "1" | "f" => return Direction::AsDrawn,
         "-1" | "reverse" | "t" => return Direction::Reversed,
         "no" | "false" | "0" | "b" | "reversible" | "alternating" => return Direction::Both,
+        "" if matches!(tag(road, "two_way").as_str(), "yes" | "true" | "1") => {
+            return Direction::Both;
+        }
         "" => {}
         _ => not_understood(road, "oneway", warnings),
     }
@@ -56,21 +67,31 @@ pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction 
     }
 }
 
+/// Along the drawing, and against it.
+pub(super) fn speed_limits(road: &LevelPath, warnings: &mut Warnings) -> [Option<f32>; 2] {
+    if !road.labels.is_geographic {
+        return [speed_limit(road, "speed_limit", warnings); 2];
+    }
+    ["maxspeed:forward", "maxspeed:backward"].map(|own| {
+        let name = if tag(road, own).is_empty() {
+            "maxspeed"
+        } else {
+            own
+        };
+        speed_limit(road, name, warnings)
+    })
+}
+
 /// In the level's units a second. Of several values, such as `50;30`, the lowest holds.
-pub(super) fn speed_limit(road: &LevelPath, warnings: &mut Warnings) -> Option<f32> {
+fn speed_limit(road: &LevelPath, name: &str, warnings: &mut Warnings) -> Option<f32> {
     let is_geographic = road.labels.is_geographic;
-    let name = if is_geographic {
-        "maxspeed"
-    } else {
-        "speed_limit"
-    };
     let text = tag(road, name);
     if matches!(text.as_str(), "" | "0" | "none") {
         return None;
     }
     let speeds: Vec<f64> = if is_geographic {
-        // A JSON list has commas between quotes. Any other comma may be a decimal one.
-        text.replace("\",\"", ";")
+        // A list from JSON or Python has commas after quotes. Any other comma may be a decimal one.
+        (text.replace("\",", ";").replace("',", ";"))
             .split([';', '|'])
             .filter_map(metres_a_second)
             .collect()

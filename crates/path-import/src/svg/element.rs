@@ -2,8 +2,25 @@
 
 use roxmltree::Node;
 
+use crate::Property;
+use crate::error::quote;
+use crate::level::Properties;
+
 const SVG: &str = "http://www.w3.org/2000/svg";
 const INKSCAPE: &str = "http://www.inkscape.org/namespaces/inkscape";
+/// Attributes that become something other than a property.
+const NOT_PROPERTIES: [&str; 10] = [
+    "d",
+    "points",
+    "x1",
+    "y1",
+    "x2",
+    "y2",
+    "transform",
+    "style",
+    "id",
+    "class",
+];
 
 /// The element's name, unless it belongs to another language than SVG.
 pub(super) fn kind<'a>(node: Node<'a, 'a>) -> &'a str {
@@ -31,4 +48,41 @@ pub(super) fn name<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
                 .text()
         })
         .map(str::trim)
+}
+
+/// What a message calls it.
+pub(super) fn title(node: Node<'_, '_>) -> String {
+    (name(node).or(attribute(node, "id"))).map_or(format!("a <{}>", kind(node)), quote)
+}
+
+/// Whether a `switch` may draw this child: it needs no extension, and no language but English.
+pub(super) fn is_choice(node: &Node<'_, '_>) -> bool {
+    let is_english = |list: &str| {
+        list.split(',')
+            .any(|language| language.trim().starts_with("en"))
+    };
+    !matches!(
+        kind(*node),
+        "" | "title" | "desc" | "metadata" | "foreignObject"
+    ) && attribute(*node, "requiredExtensions").is_none()
+        && attribute(*node, "systemLanguage").is_none_or(is_english)
+}
+
+/// The shape's plain attributes. `data-speed` becomes `speed`.
+pub(super) fn properties(node: Node<'_, '_>) -> Properties {
+    node.attributes()
+        .filter(|attribute| {
+            attribute.namespace().is_none() && !NOT_PROPERTIES.contains(&attribute.name())
+        })
+        .map(|attribute| {
+            let name = attribute
+                .name()
+                .strip_prefix("data-")
+                .unwrap_or(attribute.name());
+            (
+                name.to_owned(),
+                Property::Text(attribute.value().to_owned()),
+            )
+        })
+        .collect()
 }

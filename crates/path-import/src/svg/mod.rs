@@ -1,41 +1,34 @@
-//! Reads the paths, lines, polylines and polygons that an SVG file draws.
+//! Reads the shapes that an SVG file draws.
 
 mod element;
+mod length;
 mod outline;
+mod sheet;
 mod space;
 mod style;
+mod transform;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::sync::Arc;
 
-use kurbo::{Affine, PathEl, Point};
+use flate2::read::MultiGzDecoder;
+use kurbo::{Affine, BezPath, PathEl, Point};
 use path_core::{Curve, Vec2};
 use roxmltree::Node;
 
 use crate::draft::{Draft, bad_path};
 use crate::error::quote;
-use crate::level::{Labels, Properties};
-use crate::{ImportError, Level, Property, limits, xml};
-use element::{attribute, kind, name};
+use crate::level::Labels;
+use crate::{Format, ImportError, Level, ReadOptions, limits, xml};
+use element::{attribute, is_choice, kind, name, properties, title};
 use space::Space;
 use style::Styles;
 
 const XLINK: &str = "http://www.w3.org/1999/xlink";
 
 const SHAPES: [&str; 4] = ["path", "line", "polyline", "polygon"];
-/// Attributes that become something other than a property.
-const NOT_PROPERTIES: [&str; 10] = [
-    "d",
-    "points",
-    "x1",
-    "y1",
-    "x2",
-    "y2",
-    "transform",
-    "style",
-    "id",
-    "class",
-];
 
 /// A subpath that has a length.
 struct Subpath<'a> {
@@ -71,17 +64,34 @@ struct Reader<'a> {
     bytes: usize,
 }
 
-pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
+/// The contents of an `.svgz`. Any other bytes stay as they are.
+pub(crate) fn inflate(bytes: &[u8], format: Format) -> Result<Cow<'_, [u8]>, ImportError> {
+    if format != Format::Svg || !bytes.starts_with(&[0x1f, 0x8b]) {
+        return Ok(bytes.into());
+    }
+    let (mut contents, most): (Vec<u8>, u64) = (Vec::new(), limits::BYTES.most as u64 + 1);
+    (MultiGzDecoder::new(bytes)
+        .take(most)
+        .read_to_end(&mut contents))
+    .map_err(|error| ImportError::malformed(format!("bad gzip data: {error}")))?;
+    limits::BYTES.check(contents.len())?;
+    Ok(contents.into())
+}
+
+pub(crate) fn read(text: &str, options: ReadOptions) -> Result<Level, ImportError> {
     let document = xml::parse(text, "svg")?;
     let root = document.root_element();
-    let space = Space::around(root)?;
+    let mut draft = Draft::new(options);
+    let sheets = sheet::sheets(&document, &mut draft);
+    let styles = Styles::of(&sheets, &mut draft)?;
+    let space = Space::around(&mut styles.get(root)?)?;
     let picture = space.inside(root, None)?;
     let [width, _, _, height, ..] = picture.to_pixels.as_coeffs();
     let side = (width * picture.viewport.x).max(height * picture.viewport.y);
     let mut reader: Reader<'_> = Reader {
-        draft: Draft::default(),
+        draft,
         subpaths: Vec::new(),
-        styles: Styles::of(&document)?,
+        styles,
         // Backwards, since the first element with an id keeps it.
         ids: document
             .descendants()
@@ -99,12 +109,21 @@ pub(crate) fn read(text: &str) -> Result<Level, ImportError> {
         bytes: 0,
     };
     reader.element(root, space)?;
+    if reader.subpaths.is_empty() {
+        let is_defined = |node: &Node<'_, '_>| {
+            node.ancestors()
+                .any(|above| matches!(kind(above), "defs" | "symbol"))
+        };
+        let undrawn = root
+            .descendants()
+            .filter(|node| SHAPES.contains(&kind(*node)))
+            .filter(is_defined);
+        undrawn.for_each(|_| reader.draft.leave_out("undrawn definition"));
+    }
     for subpath in reader.subpaths {
         subpath.add_to(&mut reader.draft)?;
     }
-    reader
-        .draft
-        .finish("a path, line, polyline or polygon; convert rectangles, circles and text to paths")
+    reader.draft.finish("a path, line, polyline or polygon")
 }
 
 impl<'a> Reader<'a> {
@@ -129,38 +148,73 @@ impl<'a> Reader<'a> {
         limits::DEPTH.check(self.ancestors.len() + 1)
     }
 
+    /// Whether to read an element that is no path unless that is asked for.
+    fn wants(&mut self, node: Node<'a, 'a>) -> bool {
+        let own = name(node).or(attribute(node, "id"));
+        let label = own
+            .or(self.layers.last().map(|layer| &**layer))
+            .unwrap_or_default();
+        match kind(node) {
+            "rect" => return self.draft.wants("rectangle", label),
+            "circle" => return self.draft.wants("circle", label),
+            "ellipse" => return self.draft.wants("ellipse", label),
+            "text" => self.draft.leave_out("text"),
+            "image" | "foreignObject" => self.draft.leave_out("image"),
+            _ => {}
+        }
+        false
+    }
+
     fn draw(&mut self, node: Node<'a, 'a>, space: Space) -> Result<(), ImportError> {
         let user = self
             .ancestors
             .last()
             .copied()
             .filter(|above| kind(*above) == "use");
-        let is_shape = SHAPES.contains(&kind(node));
+        let is_shape = SHAPES.contains(&kind(node)) || self.wants(node);
         let is_viewport = kind(node) == "svg" || (kind(node) == "symbol" && user.is_some());
         if !(is_shape || is_viewport || matches!(kind(node), "g" | "a" | "switch" | "use")) {
             return Ok(());
         }
-        let style = self.styles.get(node)?;
-        let title = || -> String {
-            name(node)
-                .or(attribute(node, "id"))
-                .map_or(format!("a <{}>", kind(node)), quote)
-        };
-        if style.is_hidden {
+        let mut style = self.styles.get(node)?;
+        if style.is_hidden() {
             self.draft
-                .warn(format!("{} is hidden, so it is left out", title()));
+                .warn(format!("{} is hidden, so it is left out", title(node)));
             return Ok(());
         }
-        if style.transform.is_some() && style.transform_box.is_some_and(|value| value != "view-box")
+        // The outermost element is a box of CSS, and so turns about its middle.
+        let is_root = self.ancestors.is_empty();
+        let mut space = if is_root {
+            Space::around(&mut style)?
+        } else {
+            space
+        };
+        let origin = space.viewport * if is_root { 0.5 } else { 0.0 };
+        space = transform::transform(&mut style, space.viewport, origin)?
+            .map_or(space, |own| space.then(own));
+        let outline = is_shape
+            .then(|| outline::outline(&mut style, space))
+            .transpose()?;
+        if let Some(text) =
+            attribute(node, "viewBox").filter(|_| is_viewport && space::view_box(node).is_none())
         {
+            style.ignored.push(format!("viewBox={text}"));
+        }
+        if node
+            .children()
+            .any(|child| matches!(kind(child), "animateTransform" | "animateMotion"))
+        {
+            style.ignored.push("its animation".to_owned());
+        }
+        for ignored in &style.ignored {
             self.draft.warn(format!(
-                "{} may be misplaced: transform-box is not read",
-                title()
+                "{} may be misplaced: {} is ignored",
+                title(node),
+                quote(ignored)
             ));
         }
-        let mut space = space.transformed(node, &style)?;
-        if is_shape {
-            return self.shape(node, space);
+        if let Some(outline) = outline {
+            return self.shape(node, &(space.to_pixels * outline));
         }
         if is_viewport {
             space = space.inside(node, user)?;
@@ -216,7 +270,7 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn shape(&mut self, node: Node<'a, 'a>, space: Space) -> Result<(), ImportError> {
+    fn shape(&mut self, node: Node<'a, 'a>, outline: &BezPath) -> Result<(), ImportError> {
         let labels: Arc<Labels> = self.draft.label(Labels {
             name: name(node).unwrap_or_default().to_owned(),
             id: attribute(node, "id").unwrap_or_default().to_owned(),
@@ -229,7 +283,7 @@ impl<'a> Reader<'a> {
             properties: properties(node),
             is_geographic: false,
         })?;
-        let outline = space.to_pixels * outline::outline(node, space)?;
+        let before = self.subpaths.len();
         let subpaths = outline
             .elements()
             .chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_)));
@@ -248,40 +302,11 @@ impl<'a> Reader<'a> {
                 });
             }
         }
+        if self.subpaths.len() == before {
+            self.draft.leave_out("empty shape");
+        }
         Ok(())
     }
-}
-
-/// Whether a `switch` may draw this child: it needs no extension, and no language but English.
-fn is_choice(node: &Node<'_, '_>) -> bool {
-    let is_english = |list: &str| {
-        list.split(',')
-            .any(|language| language.trim().starts_with("en"))
-    };
-    !matches!(
-        kind(*node),
-        "" | "title" | "desc" | "metadata" | "foreignObject"
-    ) && attribute(*node, "requiredExtensions").is_none()
-        && attribute(*node, "systemLanguage").is_none_or(is_english)
-}
-
-/// The shape's plain attributes. `data-speed` becomes `speed`.
-fn properties(node: Node<'_, '_>) -> Properties {
-    node.attributes()
-        .filter(|attribute| {
-            attribute.namespace().is_none() && !NOT_PROPERTIES.contains(&attribute.name())
-        })
-        .map(|attribute| {
-            let name = attribute
-                .name()
-                .strip_prefix("data-")
-                .unwrap_or(attribute.name());
-            (
-                name.to_owned(),
-                Property::Text(attribute.value().to_owned()),
-            )
-        })
-        .collect()
 }
 
 fn curve(subpath: &[PathEl], tolerance: f32) -> Curve {

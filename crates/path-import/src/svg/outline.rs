@@ -1,21 +1,30 @@
 //! The outline of a shape element, as absolute lines and Béziers.
 
+use std::f64::consts::SQRT_2;
+
 use kurbo::{Arc, BezPath, Point, SvgArc, Vec2};
-use roxmltree::Node;
 use svgtypes::{NumberListParser, PathParser, PathSegment};
 
 use super::element::attribute;
-use super::space::Space;
+use super::space::{Space, parse_length};
+use super::style::Style;
 use crate::xml::bad_attribute;
 use crate::{ImportError, limits};
 
 /// How far, as a share of its radius, an arc's Béziers may stray.
 const ARC_ERROR: f64 = 1e-7;
 
-pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, ImportError> {
-    let mut path = BezPath::new();
+pub(super) fn outline(style: &mut Style<'_>, space: Space) -> Result<BezPath, ImportError> {
+    let (node, mut path) = (style.node, BezPath::new());
     match node.tag_name().name() {
-        "path" => return path_data(attribute(node, "d").unwrap_or_default()),
+        "path" => {
+            let text = style.get("d").unwrap_or_default();
+            let called = text
+                .strip_prefix("path(")
+                .and_then(|rest| rest.strip_suffix(')'));
+            return path_data(called.map_or(text, |data| data.trim().trim_matches(['"', '\''])));
+        }
+        "rect" | "circle" | "ellipse" => return round_box(style, space),
         "line" => {
             path.move_to(space.point(node, ["x1", "y1"])?.to_point());
             path.line_to(space.point(node, ["x2", "y2"])?.to_point());
@@ -24,10 +33,13 @@ pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, Impor
             let text = attribute(node, "points").unwrap_or_default().trim();
             let numbers = NumberListParser::from(text)
                 .collect::<Result<Vec<f64>, _>>()
-                .ok()
-                .filter(|numbers| numbers.len().is_multiple_of(2))
-                .ok_or_else(|| bad_attribute(node, "points", text, "a list of x, y pairs"))?;
-            if let [first, rest @ ..] = numbers.as_chunks::<2>().0 {
+                .map_err(|_| bad_attribute(node, "points", text, "a list of x, y pairs"))?;
+            let (pairs, odd) = numbers.as_chunks::<2>();
+            style.ignored.extend(
+                odd.first()
+                    .map(|x| format!("{x}, the last of an odd count of points")),
+            );
+            if let [first, rest @ ..] = pairs {
                 path.move_to((first[0], first[1]));
                 rest.iter().for_each(|[x, y]| path.line_to((*x, *y)));
                 if name == "polygon" {
@@ -37,6 +49,74 @@ pub(super) fn outline(node: Node<'_, '_>, space: Space) -> Result<BezPath, Impor
         }
     }
     Ok(path)
+}
+
+/// A rectangle, circle or ellipse, clockwise from where SVG starts it.
+fn round_box(style: &Style<'_>, space: Space) -> Result<BezPath, ImportError> {
+    let (node, Vec2 { x: across, y: down }) = (style.node, space.viewport);
+    let get = |name: &str, whole: f64| parse_length(node, name, style.get(name), whole);
+    let pair = |x: &str, y: &str| -> Result<Vec2, ImportError> {
+        Ok(Vec2::new(
+            get(x, across)?.unwrap_or(0.0),
+            get(y, down)?.unwrap_or(0.0),
+        ))
+    };
+    let radii = match node.tag_name().name() {
+        "circle" => [get("r", across.hypot(down) / SQRT_2)?; 2],
+        _ => [get("rx", across)?, get("ry", down)?],
+    };
+    let [rx, ry] =
+        [radii[0].or(radii[1]), radii[1].or(radii[0])].map(|radius| radius.unwrap_or(0.0).max(0.0));
+    let is_rect = node.has_tag_name("rect");
+    let (corner, size) = match is_rect {
+        true => (pair("x", "y")?, pair("width", "height")?),
+        false => (
+            pair("cx", "cy")? - Vec2::new(rx, ry),
+            Vec2::new(2.0 * rx, 2.0 * ry),
+        ),
+    };
+    if size.x <= 0.0 || size.y <= 0.0 {
+        return Ok(BezPath::new());
+    }
+    let (rx, ry) = if rx * ry > 0.0 {
+        (rx.min(size.x / 2.0), ry.min(size.y / 2.0))
+    } else {
+        (0.0, 0.0)
+    };
+    let (left, top, right, bottom) = (corner.x, corner.y, corner.x + size.x, corner.y + size.y);
+    // The start and the end of each side, with a corner's arc after it.
+    let mut sides: [[Point; 2]; 4] = [
+        [(left + rx, top), (right - rx, top)],
+        [(right, top + ry), (right, bottom - ry)],
+        [(right - rx, bottom), (left + rx, bottom)],
+        [(left, bottom - ry), (left, top + ry)],
+    ]
+    .map(|side| side.map(Point::from));
+    sides.rotate_left(usize::from(!is_rect));
+    let mut pen = Pen {
+        at: sides[0][0],
+        ..Pen::default()
+    };
+    pen.path.move_to(pen.at);
+    for (index, [_, end]) in sides.into_iter().enumerate() {
+        if is_rect && end != pen.at {
+            pen.line(end);
+        }
+        let (from, to, radii) = (pen.at, sides[(index + 1) % 4][0], Vec2::new(rx, ry));
+        if from != to {
+            (pen.arc(SvgArc {
+                from,
+                to,
+                radii,
+                x_rotation: 0.0,
+                large_arc: false,
+                sweep: true,
+            }))
+            .ok_or_else(|| ImportError::malformed("the shape is too large"))?;
+        }
+    }
+    pen.path.close_path();
+    Ok(pen.path)
 }
 
 fn path_data(text: &str) -> Result<BezPath, ImportError> {

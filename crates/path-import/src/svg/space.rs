@@ -1,10 +1,11 @@
-//! Coordinate systems: lengths, transforms and viewports.
+//! Coordinate systems: viewports, and the lengths in them.
 
 use kurbo::{Affine, Vec2};
 use roxmltree::Node;
-use svgtypes::{Align, AspectRatio, Length, LengthUnit, Transform, TransformOrigin, ViewBox};
+use svgtypes::{Align, AspectRatio, ViewBox};
 
 use super::element::attribute;
+use super::length::{is_relative, pixels};
 use super::style::Style;
 use crate::ImportError;
 use crate::xml::bad_attribute;
@@ -18,12 +19,35 @@ pub(super) struct Space {
 }
 
 impl Space {
-    /// The space around the outermost element, whose size is that of its `viewBox`.
-    pub(super) fn around(root: Node<'_, '_>) -> Result<Self, ImportError> {
-        let size = |view: ViewBox| -> Vec2 { Vec2::new(view.w, view.h) };
+    /// The space around the outermost element, which has the size of the picture.
+    pub(super) fn around(root: &mut Style<'_>) -> Result<Self, ImportError> {
+        let view = view_box(root.node);
+        let whole = view.map_or(Vec2::new(300.0, 150.0), |view| Vec2::new(view.w, view.h));
+        let mut side = |name: &str, whole: f64| match root.css(name).map(str::to_owned) {
+            // What fills its window says nothing of the picture's size.
+            Some(text) if !is_relative(&text) && !matches!(&*text, "" | "auto") => {
+                let read = pixels(&text, whole);
+                root.ignored
+                    .extend(read.is_none().then(|| format!("{name}: {text}")));
+                read.map_or_else(|| length(root.node, name, whole), |side| Ok(Some(side)))
+            }
+            _ => length(root.node, name, whole),
+        };
+        let (mut x, mut y) = (side("width", whole.x)?, side("height", whole.y)?);
+        let is_fixed = |name| {
+            root.css(name)
+                .is_some_and(|text| pixels(text, 0.0).is_some() && !is_relative(text))
+        };
+        x = x.filter(|_| !(root.css("width") == Some("auto") && is_fixed("height")));
+        y = y.filter(|_| !(root.css("height") == Some("auto") && is_fixed("width")));
         Ok(Self {
             to_pixels: Affine::IDENTITY,
-            viewport: view_box(root)?.map_or(Vec2::new(300.0, 150.0), size),
+            viewport: match (x, y) {
+                // A picture with one side given keeps the shape of its viewBox.
+                (Some(x), None) if view.is_some() => whole * (x / whole.x),
+                (None, Some(y)) if view.is_some() => whole * (y / whole.y),
+                (x, y) => Vec2::new(x.unwrap_or(whole.x), y.unwrap_or(whole.y)),
+            },
         })
     }
 
@@ -40,68 +64,27 @@ impl Space {
         self
     }
 
-    /// The space after an element's own transform.
-    pub(super) fn transformed(
-        self,
-        node: Node<'_, '_>,
-        style: &Style<'_>,
-    ) -> Result<Self, ImportError> {
-        let Some(text) = style.transform.filter(|text| *text != "none") else {
-            return Ok(self);
-        };
-        // CSS writes the units that the attribute leaves out.
-        let Transform { a, b, c, d, e, f }: Transform = text
-            .replace("px", "")
-            .replace("deg", "")
-            .parse()
-            .map_err(|_| bad_attribute(node, "transform", text, "a list of SVG transforms"))?;
-        let origin: Vec2 = match style.transform_origin {
-            Some(text) => {
-                let origin: TransformOrigin = text
-                    .parse()
-                    .map_err(|_| bad_attribute(node, "transform-origin", text, "a position"))?;
-                Vec2::new(
-                    pixels(origin.x_offset, self.viewport.x),
-                    pixels(origin.y_offset, self.viewport.y),
-                )
-            }
-            None => Vec2::ZERO,
-        };
-        Ok(self.then(
-            Affine::translate(origin)
-                * Affine::new([a, b, c, d, e, f])
-                * Affine::translate(-origin),
-        ))
-    }
-
     /// The space inside an `svg` or `symbol`. The `use` that draws it may give it another size.
     pub(super) fn inside(
         self,
         node: Node<'_, '_>,
         user: Option<Node<'_, '_>>,
     ) -> Result<Self, ImportError> {
-        let side = |name, whole| -> Result<Option<f64>, ImportError> {
+        let side = |name, whole| -> Result<f64, ImportError> {
             let owner = user.filter(|user| attribute(*user, name).is_some());
-            length(owner.unwrap_or(node), name, whole)
+            Ok(length(owner.unwrap_or(node), name, whole)?.unwrap_or(whole))
         };
-        let is_root = node.parent_element().is_none();
-        let whole = self.viewport;
-        let view = view_box(node)?;
-        let size = match (side("width", whole.x)?, side("height", whole.y)?) {
-            // A picture with one side given keeps the shape of its viewBox.
-            (Some(x), None) if is_root && view.is_some() => whole * (x / whole.x),
-            (None, Some(y)) if is_root && view.is_some() => whole * (y / whole.y),
-            (x, y) => Vec2::new(x.unwrap_or(whole.x), y.unwrap_or(whole.y)),
-        };
-        let corner = if is_root {
-            Vec2::ZERO
-        } else {
-            self.point(node, ["x", "y"])?
-        };
-        let mut space = self.then(Affine::translate(corner));
-        space.viewport = size;
+        let mut space = self;
+        if node.parent_element().is_some() {
+            space = self.then(Affine::translate(self.point(node, ["x", "y"])?));
+            space.viewport = Vec2::new(
+                side("width", self.viewport.x)?,
+                side("height", self.viewport.y)?,
+            );
+        }
         // Sheets of icons have a size of 0, which would squash all they hold to a point.
-        if let Some(view) = view.filter(|_| size.x > 0.0 && size.y > 0.0) {
+        let size = space.viewport;
+        if let Some(view) = view_box(node).filter(|_| size.x > 0.0 && size.y > 0.0) {
             let aspect: Option<AspectRatio> =
                 attribute(node, "preserveAspectRatio").and_then(|text| text.parse().ok());
             space = space.then(fit(view, size, aspect.unwrap_or_default()));
@@ -111,39 +94,27 @@ impl Space {
     }
 }
 
-fn view_box(node: Node<'_, '_>) -> Result<Option<ViewBox>, ImportError> {
-    let wanted = "x, y and a width and height above 0";
-    attribute(node, "viewBox")
-        .map(|text| {
-            text.parse()
-                .map_err(|_| bad_attribute(node, "viewBox", text, wanted))
-        })
-        .transpose()
+/// One that has no area is ignored, as browsers do.
+pub(super) fn view_box(node: Node<'_, '_>) -> Option<ViewBox> {
+    attribute(node, "viewBox")?.parse().ok()
 }
 
 fn length(node: Node<'_, '_>, name: &str, whole: f64) -> Result<Option<f64>, ImportError> {
-    match attribute(node, name).map(str::trim) {
-        None | Some("" | "auto") => Ok(None),
-        Some(text) => match text.parse() {
-            Ok(length) => Ok(Some(pixels(length, whole))),
-            Err(_) => Err(bad_attribute(node, name, text, "a length")),
-        },
-    }
+    parse_length(node, name, attribute(node, name), whole)
 }
 
-/// At 96 pixels an inch, with a font of 16.
-fn pixels(length: Length, whole: f64) -> f64 {
-    length.number
-        * match length.unit {
-            LengthUnit::None | LengthUnit::Px => 1.0,
-            LengthUnit::Em | LengthUnit::Pc => 16.0,
-            LengthUnit::Ex => 8.0,
-            LengthUnit::In => 96.0,
-            LengthUnit::Cm => 96.0 / 2.54,
-            LengthUnit::Mm => 96.0 / 25.4,
-            LengthUnit::Pt => 96.0 / 72.0,
-            LengthUnit::Percent => whole / 100.0,
-        }
+pub(super) fn parse_length(
+    node: Node<'_, '_>,
+    name: &str,
+    text: Option<&str>,
+    whole: f64,
+) -> Result<Option<f64>, ImportError> {
+    match text.map(str::trim) {
+        None | Some("" | "auto") => Ok(None),
+        Some(text) => pixels(text, whole)
+            .map(Some)
+            .ok_or_else(|| bad_attribute(node, name, text, "a length")),
+    }
 }
 
 /// Maps a `viewBox` into a viewport of this size.

@@ -1,23 +1,51 @@
-//! The CSS properties that decide whether and where a shape is drawn.
+//! The cascade: which value an element has for each property that bears on shapes.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
-use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, Rule, StyleSheet};
+use roxmltree::Node;
+use simplecss::{AttributeOperator, PseudoClass};
 
 use super::element::attribute;
+use super::sheet::{self, Declaration, Rule, Rules};
+use crate::draft::Draft;
 use crate::{ImportError, limits};
 
-const PROPERTIES: [&str; 4] = ["display", "transform", "transform-origin", "transform-box"];
-/// Matching recurses once for each part of a selector.
-const LONGEST_SELECTOR: usize = 1000;
-
-/// An element's values for [`PROPERTIES`].
+/// What style sheets and its `style` say of an element. That goes before its attributes.
 pub(super) struct Style<'a> {
-    pub(super) is_hidden: bool,
-    pub(super) transform: Option<&'a str>,
-    pub(super) transform_origin: Option<&'a str>,
-    pub(super) transform_box: Option<&'a str>,
+    pub(super) node: Node<'a, 'a>,
+    values: BTreeMap<&'static str, Declaration>,
+    /// The declarations that cannot be honoured.
+    pub(super) ignored: Vec<String>,
+}
+
+impl Style<'_> {
+    pub(super) fn css(&self, name: &str) -> Option<&str> {
+        let value: &str = &self.values.get(name)?.value;
+        Some(resolved(name, value))
+    }
+
+    /// From CSS or else the attribute, unless it is empty or has been reset.
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        let own = attribute(self.node, name).map(|value| resolved(name, value.trim()));
+        self.css(name).or(own).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn is_hidden(&self) -> bool {
+        self.get("display")
+            .is_some_and(|display| display.eq_ignore_ascii_case("none"))
+    }
+}
+
+/// A value that resets its property is empty. SVG's origin of 0 comes from the browser's own style
+/// sheet, and CSS's initial one is the middle.
+fn resolved<'a>(name: &str, value: &'a str) -> &'a str {
+    let is = |word: &str| word.eq_ignore_ascii_case(value);
+    match is("initial") || is("unset") {
+        true if name == "transform-origin" => "center",
+        is_reset if is_reset || is("revert") || is("revert-layer") => "",
+        _ => value,
+    }
 }
 
 pub(super) struct Styles<'a> {
@@ -27,102 +55,62 @@ pub(super) struct Styles<'a> {
 }
 
 impl<'a> Styles<'a> {
-    pub(super) fn of(document: &'a Document<'a>) -> Result<Self, ImportError> {
-        let mut rules: Vec<Rule<'a>> = Vec::new();
-        let mut steps: usize = 0;
-        let relevant = document
-            .descendants()
-            .filter(|node| node.tag_name().name() == "style")
-            .flat_map(|node| node.children().filter(Node::is_text))
-            .filter_map(|node| node.text())
-            .flat_map(statements)
-            .filter(|text| {
-                !["@font-face", "@keyframes"]
-                    .iter()
-                    .any(|rule| text.trim_start().starts_with(rule))
-            })
-            .filter(|text| PROPERTIES.iter().any(|name| text.contains(name)));
-        for text in relevant {
-            steps = steps.saturating_add(steps_to_parse(text));
-            limits::STYLE_STEPS.check(steps)?;
-            rules.append(&mut StyleSheet::parse(text).rules);
-        }
-        rules.retain_mut(|rule| {
-            rule.declarations
-                .retain(|declaration| PROPERTIES.contains(&declaration.name));
-            !rule.declarations.is_empty() && rule.selector.to_string().len() <= LONGEST_SELECTOR
-        });
-        rules.sort_by_key(|rule| rule.selector.specificity());
+    pub(super) fn of(sheets: &'a [String], draft: &mut Draft) -> Result<Self, ImportError> {
+        let mut rules = Rules::default();
+        sheets
+            .iter()
+            .try_for_each(|sheet| rules.add(sheet, 0, draft))?;
+        rules.list.sort_by_key(|rule| rule.selector.specificity());
         Ok(Self {
-            rules,
-            steps: Cell::new(steps),
+            rules: rules.list,
+            steps: Cell::new(rules.steps),
         })
     }
 
-    /// Attributes give way to style sheets, and those to the `style` attribute.
+    /// Style sheets give way to the `style` attribute.
     pub(super) fn get(&self, node: Node<'a, 'a>) -> Result<Style<'a>, ImportError> {
-        let mut values = PROPERTIES.map(|name| attribute(node, name));
-        let mut important: [bool; 4] = [false; 4];
         let element = Element {
             node,
             steps: &self.steps,
         };
-        // The tokenizer stops at a declaration that it does not know, so each goes in alone.
-        let inline = attribute(node, "style")
-            .unwrap_or_default()
-            .split(';')
-            .flat_map(DeclarationTokenizer::from);
-        let declarations = self
-            .rules
-            .iter()
+        let inline = sheet::without_comments(attribute(node, "style").unwrap_or_default());
+        let declarations = (self.rules.iter())
             .filter(|rule| element.step() && rule.selector.matches(&element))
-            .flat_map(|rule| rule.declarations.iter().copied())
-            .chain(inline);
-        for declaration in declarations {
-            element.step();
-            let known = PROPERTIES.iter().position(|name| *name == declaration.name);
-            if let Some(index) = known.filter(|index| declaration.important || !important[*index]) {
-                (values[index], important[index]) =
-                    (Some(declaration.value), declaration.important);
+            .flat_map(|rule| rule.declarations.iter().cloned())
+            .chain(sheet::declarations(&inline));
+        let mut style = Style {
+            node,
+            values: BTreeMap::new(),
+            ignored: Vec::new(),
+        };
+        for new in declarations.take_while(|_| element.step()) {
+            self.steps
+                .set(self.steps.get().saturating_add(new.value.len() / 16));
+            if new.is_important
+                || !style
+                    .values
+                    .get(new.name)
+                    .is_some_and(|old| old.is_important)
+            {
+                style.values.insert(new.name, new);
             }
         }
         limits::STYLE_STEPS.check(self.steps.get())?;
-        let [display, transform, transform_origin, transform_box] =
-            values.map(|value| value.map(str::trim));
-        Ok(Style {
-            is_hidden: display.is_some_and(|display| display.eq_ignore_ascii_case("none")),
-            transform,
-            transform_origin,
-            transform_box,
-        })
-    }
-}
-
-/// Cuts a style sheet after each outermost block, so that only what matters need be parsed.
-fn statements(sheet: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut in_comment, mut previous): (usize, bool, char) = (0, false, ' ');
-    sheet.split_inclusive(move |letter| {
-        match (std::mem::replace(&mut previous, letter), letter) {
-            ('/', '*') => in_comment = true,
-            ('*', '/') => in_comment = false,
-            _ if in_comment => {}
-            (_, '{') => depth += 1,
-            (_, '}') => {
-                depth = depth.saturating_sub(1);
-                return depth == 0;
+        style.values.retain(|&name, Declaration { value, .. }| {
+            let is_computed = ["var(", "calc(", "env(", "attr("]
+                .iter()
+                .any(|call| value.contains(call));
+            let is_read = !is_computed
+                && (&**value != "inherit" || name == "display")
+                && (!matches!(name, "offset" | "offset-path" | "zoom" | "all")
+                    || matches!(&**value, "none" | "1"));
+            if !is_read {
+                style.ignored.push(format!("{name}: {value}"));
             }
-            _ => {}
-        }
-        false
-    })
-}
-
-/// simplecss copies a rule's declarations for each selector, and reads the text again for each
-/// fault that it finds.
-fn steps_to_parse(statement: &str) -> usize {
-    let count = |marks: &[char]| -> usize { 1 + statement.matches(marks).count() };
-    let copies = count(&[',']).saturating_mul(16 * count(&[':']));
-    copies.saturating_add(count(&[',', ';', '}']).saturating_mul(statement.len() / 16))
+            is_read
+        });
+        Ok(style)
+    }
 }
 
 /// An element as selectors see it. Past the limit it has no relatives, which ends any search.

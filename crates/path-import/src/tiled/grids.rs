@@ -7,6 +7,7 @@ use path_core::glam::DVec2;
 use super::is_xml;
 use super::tile_data::decode;
 use super::tile_model::{Layer, Map};
+use super::view::View;
 use crate::grid_draft::{GridDraft, Layout};
 use crate::level::Labels;
 use crate::{ErrorKind, ImportError, LevelGrids, json, xml};
@@ -14,6 +15,7 @@ use crate::{ErrorKind, ImportError, LevelGrids, json, xml};
 struct Reader {
     draft: GridDraft,
     tile: [u32; 2],
+    view: View,
     /// The corners of the box around all chunks, in tiles. Every layer of an infinite map covers it.
     extent: Option<[DVec2; 2]>,
     groups: Vec<Arc<str>>,
@@ -45,6 +47,7 @@ fn read_map(map: &Map<'_>) -> Result<LevelGrids, ImportError> {
     let mut reader = Reader {
         draft: GridDraft::default(),
         tile: [width as u32, map.tileheight as u32],
+        view: View::new(map.orientation.as_deref(), [map.tilewidth, map.tileheight]),
         extent: extent(&map.layers),
         groups: Vec::new(),
     };
@@ -113,7 +116,7 @@ impl Reader {
         let layout = Layout {
             size: (end - first).to_array().map(|count| count as u64),
             tile: self.tile,
-            origin: offset + first * DVec2::from(self.tile.map(f64::from)),
+            origin: self.view.to_axes(offset) + first * DVec2::from(self.tile.map(f64::from)),
         };
         self.draft.add(labels, layout, fill)
     }

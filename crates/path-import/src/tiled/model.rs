@@ -1,6 +1,8 @@
 //! The parts of a Tiled map that bear on paths, as the JSON form spells them.
 
+use path_core::glam::DVec2;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::ImportError;
@@ -9,6 +11,11 @@ use crate::level::Properties;
 
 #[derive(Deserialize)]
 pub(super) struct Map {
+    pub(super) orientation: Option<String>,
+    pub(super) tilewidth: Option<f64>,
+    pub(super) tileheight: Option<f64>,
+    /// In tiles.
+    pub(super) height: Option<f64>,
     pub(super) layers: Vec<Layer>,
 }
 
@@ -24,6 +31,8 @@ pub(super) struct Layer {
     pub(super) name: Option<String>,
     pub(super) offsetx: f64,
     pub(super) offsety: f64,
+    pub(super) parallaxx: Option<f64>,
+    pub(super) parallaxy: Option<f64>,
     pub(super) objects: Vec<Object>,
     pub(super) layers: Vec<Layer>,
 }
@@ -42,6 +51,13 @@ pub(super) struct Object {
     pub(super) y: f64,
     /// Clockwise, in degrees.
     pub(super) rotation: Option<f64>,
+    pub(super) width: Option<f64>,
+    pub(super) height: Option<f64>,
+    pub(super) gid: Option<f64>,
+    pub(super) text: Option<IgnoredAny>,
+    pub(super) point: bool,
+    pub(super) ellipse: bool,
+    pub(super) capsule: bool,
     pub(super) polyline: Option<Vec<Point>>,
     pub(super) polygon: Option<Vec<Point>>,
     /// A list of names and values, or before Tiled 1.2 a map from one to the other.
@@ -54,14 +70,73 @@ pub(super) struct Point {
     pub(super) y: f64,
 }
 
+pub(super) enum Shape<'a> {
+    /// A polyline or polygon, and whether it closes.
+    Line(&'a [Point], bool),
+    Point,
+    /// With its size.
+    Rectangle(DVec2),
+    Ellipse(DVec2),
+    /// What it is, which can be no path.
+    Other(&'static str),
+}
+
 impl Object {
-    /// The points of a polyline or polygon, and whether they close.
-    pub(super) fn shape(&self) -> Option<(&[Point], bool)> {
-        match (&self.polygon, &self.polyline) {
-            (Some(points), _) => Some((points, true)),
-            (_, Some(points)) => Some((points, false)),
+    pub(super) fn shape<'a>(&'a self, template: &'a Self) -> Shape<'a> {
+        let size = [
+            self.width.or(template.width),
+            self.height.or(template.height),
+        ];
+        let size = DVec2::from(size.map(Option::unwrap_or_default));
+        let stated = |object: &'a Self| match object {
+            Self {
+                polygon: Some(points),
+                ..
+            } => Some(Shape::Line(points, true)),
+            Self {
+                polyline: Some(points),
+                ..
+            } => Some(Shape::Line(points, false)),
             _ => None,
+        };
+        let is = |has: fn(&Self) -> bool| has(self) || has(template);
+        stated(self).or(stated(template)).unwrap_or(match () {
+            () if is(|object| object.gid.is_some()) => Shape::Other("tile object"),
+            () if is(|object| object.text.is_some()) => Shape::Other("text"),
+            () if is(|object| object.capsule) => Shape::Other("capsule"),
+            // Before Tiled 1.1, a point was a rectangle of no size.
+            () if is(|object| object.point) || size == DVec2::ZERO => Shape::Point,
+            () if is(|object| object.ellipse) => Shape::Ellipse(size),
+            () => Shape::Rectangle(size),
+        })
+    }
+
+    /// The names and values of the properties that lead to other objects: those of that type, and
+    /// those called `next` or `next2`, which older maps give an id or a name.
+    pub(super) fn links(&self) -> Vec<(String, Value)> {
+        let listed = (self.properties.as_array().into_iter().flatten()).map(|entry| {
+            (
+                entry["name"].as_str().unwrap_or_default(),
+                &entry["type"],
+                &entry["value"],
+            )
+        });
+        let mapped = self.properties.as_object().into_iter().flatten();
+        let mut links: Vec<(String, Value)> = Vec::new();
+        for (name, kind, value) in
+            listed.chain(mapped.map(|(name, value)| (&**name, &Value::Null, value)))
+        {
+            let name = name.to_lowercase();
+            if let Some(items) = value.as_array() {
+                let objects = items.iter().filter(|item| item["type"] == "object");
+                links.extend(objects.map(|item| (name.clone(), item["value"].clone())));
+            } else if kind == "object"
+                || name.starts_with("next") && (value.is_string() || value.is_number())
+            {
+                links.push((name, value.clone()));
+            }
         }
+        links
     }
 
     pub(super) fn class(&self) -> Option<&String> {

@@ -1,6 +1,7 @@
 //! Tiled's XML form, read into the same model as its JSON form.
 
 use roxmltree::Node;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::model::{Layer, Map, Object, Point, Template};
@@ -9,8 +10,13 @@ use crate::xml::{self, bad_attribute};
 
 pub(super) fn map(text: &str) -> Result<Map, ImportError> {
     let document = xml::parse(text, "map")?;
+    let root = document.root_element();
     Ok(Map {
-        layers: layers(document.root_element())?,
+        orientation: self::text(root, "orientation"),
+        tilewidth: loose(root, "tilewidth"),
+        tileheight: loose(root, "tileheight"),
+        height: loose(root, "height"),
+        layers: layers(root)?,
     })
 }
 
@@ -41,6 +47,8 @@ fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
                 name: text(node, "name"),
                 offsetx: number(node, "offsetx")?.unwrap_or_default(),
                 offsety: number(node, "offsety")?.unwrap_or_default(),
+                parallaxx: loose(node, "parallaxx"),
+                parallaxy: loose(node, "parallaxy"),
                 objects: children(node, "object")
                     .map(object)
                     .collect::<Result<_, _>>()?,
@@ -52,7 +60,16 @@ fn layers(parent: Node<'_, '_>) -> Result<Vec<Layer>, ImportError> {
 }
 
 fn object(node: Node<'_, '_>) -> Result<Object, ImportError> {
+    let has = |child: &'static str| children(node, child).next().is_some();
+    let entry = |node: Node<'_, '_>| json!({"name": node.attribute("name").unwrap_or_default(), "type": node.attribute("type"), "value": value(node)});
     Ok(Object {
+        width: loose(node, "width"),
+        height: loose(node, "height"),
+        gid: loose(node, "gid"),
+        text: has("text").then_some(IgnoredAny),
+        point: has("point"),
+        ellipse: has("ellipse"),
+        capsule: has("capsule"),
         id: number(node, "id")?,
         name: text(node, "name"),
         class: text(node, "class"),
@@ -63,7 +80,7 @@ fn object(node: Node<'_, '_>) -> Result<Object, ImportError> {
         rotation: number(node, "rotation")?,
         polyline: children(node, "polyline").next().map(points).transpose()?,
         polygon: children(node, "polygon").next().map(points).transpose()?,
-        properties: members(node),
+        properties: properties(node).map(entry).collect(),
     })
 }
 
@@ -76,6 +93,11 @@ fn finite(text: &str) -> Option<f64> {
         .parse()
         .ok()
         .filter(|number: &f64| number.is_finite())
+}
+
+/// A number that polylines do not need, and so is no reason to refuse a map.
+fn loose(node: Node<'_, '_>, name: &str) -> Option<f64> {
+    finite(node.attribute(name)?)
 }
 
 pub(super) fn number(node: Node<'_, '_>, name: &str) -> Result<Option<f64>, ImportError> {
@@ -101,10 +123,13 @@ fn points(node: Node<'_, '_>) -> Result<Vec<Point>, ImportError> {
         .collect()
 }
 
-/// The properties of an object, or the members of a property whose type is a class.
+fn properties<'a, 'i>(owner: Node<'a, 'i>) -> impl Iterator<Item = Node<'a, 'i>> {
+    children(owner, "properties").flat_map(|list| children(list, "property"))
+}
+
+/// The members of a property whose type is a class.
 fn members(owner: Node<'_, '_>) -> Value {
-    children(owner, "properties")
-        .flat_map(|list| children(list, "property"))
+    properties(owner)
         .map(|node| (node.attribute("name").unwrap_or_default(), value(node)))
         .collect()
 }

@@ -1,11 +1,31 @@
 //! What the tests of the readers share.
 #![allow(dead_code)]
 
-use path_import::{Format, Level, LevelGrids, LevelPath, read_bytes, read_grid_bytes};
+use path_import::{Format, Level, LevelGrids, LevelPath, ReadOptions, read_bytes, read_grid_bytes};
 
 #[track_caller]
 pub(crate) fn read(text: &str, format: Format) -> Level {
     read_bytes(text, format).unwrap_or_else(|error| panic!("{error}\n{text:.600}"))
+}
+
+#[track_caller]
+pub(crate) fn read_all(text: &str, format: Format) -> Level {
+    let options = ReadOptions::new().with_all_shapes(true);
+    options
+        .read_bytes(text, format)
+        .unwrap_or_else(|error| panic!("{error}\n{text:.600}"))
+}
+
+/// Asserts that there is a warning for each of `parts`, and no other.
+#[track_caller]
+pub(crate) fn assert_warns(warnings: &[String], parts: &[&str]) {
+    let mut pairs = warnings.iter().zip(parts);
+    let is_so = warnings.len() == parts.len() && pairs.all(|(said, part)| said.contains(part));
+    assert!(is_so, "{warnings:?}, not {parts:?}");
+}
+
+pub(crate) fn all_points(level: &Level) -> Vec<Vec<[f32; 2]>> {
+    level.paths().iter().map(points).collect()
 }
 
 /// Asserts that the text is refused with a message that holds `expected`.
