@@ -42,10 +42,26 @@ pub(crate) struct Input {
     /// Use only the level's paths with this name, id, layer or class
     #[arg(long, value_name = "TEXT")]
     pub(crate) select: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
     /// How many threads step followers, free motion and crowds. The result is the same for any number
     #[cfg(feature = "parallel")]
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(crate) threads: u16,
+}
+
+/// How to read a level's paths.
+#[derive(Debug, Args)]
+pub(crate) struct Reading {
+    /// Also read a level's rectangles, circles, ellipses and points
+    #[arg(long)]
+    pub(crate) all_shapes: bool,
+    /// Give an isometric Tiled map's paths in pixels of the screen
+    #[arg(long)]
+    pub(crate) on_screen: bool,
+    /// A table of the links between the nodes that the level, a CSV, lists
+    #[arg(long, value_name = "LINKS.csv")]
+    pub(crate) links: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -76,6 +92,8 @@ pub(crate) struct PathsArgs {
     /// List only the paths and grids with this name, id, layer or class
     #[arg(long, value_name = "TEXT")]
     pub(crate) select: Option<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
     /// Print the list as one JSON object
     #[arg(long)]
     pub(crate) json: bool,

@@ -74,7 +74,7 @@ fn a_scene_of_too_many_pieces_is_refused_before_any_is_cut() {
 fn a_level_of_too_many_pieces_is_refused_before_any_is_cut() {
     let folder = folder_with(&SVG_ZIGZAG.repeat(100));
     assert_refused_cheaply("path 29: the paths together are past the limit", || {
-        let level = level::read(&folder.path().join("level.svg"), &mut Vec::new())?;
+        let level = path_import::read_file(folder.path().join("level.svg"))?;
         level::path_set(&level::select(&level, None)?)
     });
 }

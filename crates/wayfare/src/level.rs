@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use ecs_motion::{Follow, Mode, PathId, PathSet, StateHasher};
-use path_import::{Level, LevelGrid, LevelGrids, LevelPath};
+use path_import::{ErrorKind, Level, LevelGrid, LevelGrids, LevelPath, ReadOptions};
 use spawn::{Context, Cursor, Draft, FollowPath, InitError, Initializer, Profile, Random, Wave};
 
-use crate::cli::Input;
+use crate::cli::{Input, Reading};
 use crate::limits::{MAX_ENTITIES, PieceCount, ticks_in};
 use crate::simulation::Simulation;
 
@@ -21,9 +21,30 @@ const LAP_SECONDS: f32 = 20.0;
 /// How many of a level's labels an error lists.
 const LABELS_SHOWN: usize = 12;
 
-/// Reads a level, and adds its warnings under the file's name.
-pub(crate) fn read(file: &Path, warnings: &mut Vec<String>) -> Result<Level> {
-    let level = path_import::read_file(file)?;
+/// Reads a level, and adds its warnings under the file's name. If `select` matches none of the
+/// usual paths, it asks for all shapes.
+pub(crate) fn read(
+    file: &Path,
+    reading: &Reading,
+    select: Option<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<Level> {
+    let options = ReadOptions::new().with_on_screen(reading.on_screen);
+    let read = |all_shapes: bool| match &reading.links {
+        Some(links) => path_import::read_links(file, links),
+        None => options.with_all_shapes(all_shapes).read_file(file),
+    };
+    let mut level = read(reading.all_shapes);
+    if let Some(text) = select.filter(|_| !reading.all_shapes) {
+        let is_missed = match &level {
+            Ok(level) => level.select(text).next().is_none(),
+            Err(error) => matches!(error.kind(), ErrorKind::NoPaths { .. }),
+        };
+        if is_missed && let Ok(all) = read(true) {
+            level = Ok(all);
+        }
+    }
+    let level = level?;
     warnings.extend(named(file, level.warnings()));
     Ok(level)
 }
@@ -145,12 +166,22 @@ pub(crate) fn simulation(
     );
     let seconds = input.seconds.unwrap_or(SECONDS);
     let ticks = ticks_in(seconds, TICK_RATE).context("--seconds")?;
-    let level = read(&input.file, warnings)?;
+    let level = read(
+        &input.file,
+        &input.reading,
+        input.select.as_deref(),
+        warnings,
+    )?;
     let title = input.file.display().to_string();
 
     let mut simulation = Simulation::new(title.clone(), TICK_RATE, ticks, seed);
-    simulation.fingerprint = StateHasher::hash(&(count, &input.select));
+    simulation.fingerprint = StateHasher::hash(&(
+        count,
+        &input.select,
+        [input.reading.all_shapes, input.reading.on_screen],
+    ));
     simulation.levels.push(input.file.clone());
+    simulation.levels.extend_from_slice(level.linked_files());
     simulation.has_map = level.origin().is_some();
     simulation.paths = select(&level, input.select.as_deref())
         .and_then(|chosen| path_set(&chosen))

@@ -55,12 +55,16 @@ fn load_scene(
     for (flag, given) in [
         ("count", input.count.is_some()),
         ("select", input.select.is_some()),
+        ("all-shapes", input.reading.all_shapes),
+        ("on-screen", input.reading.on_screen),
+        ("links", input.reading.links.is_some()),
     ] {
         ensure!(
             !given,
             Misuse(format!(
-                "--{flag} is for level files; the scene {} has its own `{flag}` keys",
-                file.display()
+                "--{flag} is for level files; the scene {} has its own `{}` keys",
+                file.display(),
+                flag.replace('-', "_")
             ))
         );
     }
@@ -69,7 +73,9 @@ fn load_scene(
         seconds: input.seconds,
     };
     if file.extension().is_some() || file.exists() && !file.is_dir() {
-        return scene::simulation(file, &scene::read(file)?, overrides, warnings);
+        let mut simulation = scene::simulation(file, &scene::read(file)?, overrides, warnings)?;
+        simulation.scene_file = Some(file.clone());
+        return Ok(simulation);
     }
     let name = file.to_string_lossy();
     let text = match saved.and_then(|saved| saved.built_in.as_ref()) {

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod cli;
+mod draft;
 mod events;
 #[cfg(test)]
 mod golden;

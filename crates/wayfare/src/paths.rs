@@ -31,7 +31,7 @@ pub(crate) fn list(args: &PathsArgs) -> Result<()> {
     );
     let (file, text, mut warnings) = (&args.file, args.select.as_deref(), Vec::new());
     let (level, layers) = both(
-        level::read(file, &mut warnings),
+        level::read(file, &args.reading, text, &mut warnings),
         level::read_grids(file, &mut warnings),
         &mut warnings,
     )?;
@@ -78,7 +78,11 @@ fn both(
         )
     };
     match (level, grids) {
-        (Err(error), Ok(grids)) if has_none(&error) => Ok((None, Some(grids))),
+        (Err(error), Ok(grids)) if has_none(&error) => {
+            // In brackets, it says what it has passed over.
+            warnings.extend(Some(error.to_string()).filter(|text| text.ends_with(')')));
+            Ok((None, Some(grids)))
+        }
         (Err(error), Err(other)) if has_none(&error) && !has_none(&other) => Err(other),
         (level, grids) => {
             let fault = grids.as_ref().err().filter(|error| !has_none(error));

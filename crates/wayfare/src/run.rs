@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use crate::cli::{Misuse, RunArgs};
-use crate::output::Draft;
+use crate::draft::{Draft, is_same_file};
 use crate::sheet::{Sheet, is_stdout};
 use crate::simulation::Simulation;
 use crate::{events, load, output, save, trace};
@@ -35,14 +35,17 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
         Some(file) => save::resume(&args.input, file)?,
         None => load::load(&args.input, None)?,
     };
-    // A save that has no place is refused before the run.
-    args.save.as_deref().map(Draft::beside).transpose()?;
+    let inputs = simulation.inputs();
+    let save = (args.save.as_deref().map(|out| Draft::new(out, &inputs))).transpose()?;
     let mut sheets: Vec<(Sheet, Record)> = Vec::new();
     if let Some(out) = &args.trace {
-        sheets.push((Sheet::create(out, trace::COLUMNS)?, trace::record));
+        sheets.push((Sheet::create(out, trace::COLUMNS, &inputs)?, trace::record));
     }
     if let Some(out) = &args.events {
-        sheets.push((Sheet::create(out, events::COLUMNS)?, events::record));
+        sheets.push((
+            Sheet::create(out, events::COLUMNS, &inputs)?,
+            events::record,
+        ));
     }
     // A bar would draw over rows on the same terminal.
     let with_bar = !(streams && io::stdout().is_terminal());
@@ -62,8 +65,8 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
     };
     // No file is replaced until all are whole.
     sheets.iter_mut().try_for_each(|(sheet, _)| sheet.close())?;
-    if let Some(out) = &args.save {
-        save::write(&mut simulation, out)?;
+    if let Some((draft, out)) = save.zip(args.save.as_deref()) {
+        save::write(&mut simulation, draft, out)?;
     }
     sheets
         .into_iter()
@@ -75,7 +78,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<()> {
     output::print(&summary)
 }
 
-/// Refuses two outputs in one place, and one in the place of what a save needs.
+/// Refuses two outputs in one place, and one in the place of the save that is resumed.
 fn check_outputs(args: &RunArgs) -> Result<()> {
     let [trace, events, save, resume] = [
         ("--trace", &args.trace),
@@ -91,16 +94,6 @@ fn check_outputs(args: &RunArgs) -> Result<()> {
             .any(|file| is_stdout(file)),
         Misuse("a save needs a file; one named - is ./-".to_owned())
     );
-    ensure!(
-        !args
-            .save
-            .iter()
-            .any(|out| output::is_same_file(out, &args.input.file)),
-        Misuse(format!(
-            "--save would replace {}, which it needs to resume",
-            args.input.file.display()
-        ))
-    );
     for pair in [
         [trace, events],
         [trace, save],
@@ -113,7 +106,7 @@ fn check_outputs(args: &RunArgs) -> Result<()> {
         };
         let place = match (is_stdout(a), is_stdout(b)) {
             (true, true) => "standard output".to_owned(),
-            (false, false) if output::is_same_file(a, b) => a.display().to_string(),
+            (false, false) if is_same_file(a, b) => a.display().to_string(),
             _ => continue,
         };
         bail!(Misuse(format!(

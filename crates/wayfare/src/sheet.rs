@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::output::{self, Draft};
+use crate::draft::{Draft, cannot_write};
 
 type Csv = csv::Writer<Box<dyn Write>>;
 
@@ -26,7 +26,7 @@ pub(crate) fn is_stdout(out: &Path) -> bool {
 
 impl Sheet {
     /// Writes the header. A file stays as it was until [`commit`](Self::commit).
-    pub(crate) fn create(out: &Path, columns: &[&str]) -> Result<Self> {
+    pub(crate) fn create(out: &Path, columns: &[&str], inputs: &[PathBuf]) -> Result<Self> {
         let (writer, draft, failure): (Box<dyn Write>, _, _) = if is_stdout(out) {
             (
                 Box::new(io::stdout()),
@@ -34,7 +34,7 @@ impl Sheet {
                 "cannot write to standard output".to_owned(),
             )
         } else {
-            let (draft, failure) = (Draft::beside(out)?, output::cannot_write(out));
+            let (draft, failure) = (Draft::new(out, inputs)?, cannot_write(out));
             let file = draft.file().try_clone().context(failure.clone())?;
             (Box::new(file), Some(draft), failure)
         };

@@ -25,6 +25,8 @@ pub(crate) struct Simulation {
     pub(crate) fingerprint: u64,
     /// The level files that it has read.
     pub(crate) levels: Vec<PathBuf>,
+    /// The scene's own file, unless it is built in.
+    pub(crate) scene_file: Option<PathBuf>,
     /// The name and text of its scene, if that is built in.
     pub(crate) built_in: Option<(String, String)>,
     pub(crate) world: World,
@@ -63,6 +65,7 @@ impl Simulation {
             file,
             fingerprint: 0,
             levels: Vec::new(),
+            scene_file: None,
             built_in: None,
             world: World::new(),
             paths: PathSet::new(),
@@ -201,6 +204,15 @@ impl Simulation {
     }
 
     /// How many entities have spawned so far.
+    /// Every file that it was read from.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        self.levels
+            .iter()
+            .chain(&self.scene_file)
+            .cloned()
+            .collect()
+    }
+
     pub(crate) fn spawned(&self) -> u64 {
         self.registry
             .iter()

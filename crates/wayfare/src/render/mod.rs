@@ -17,13 +17,14 @@ mod still;
 mod trails;
 
 use std::ffi::OsStr;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use path_import::Format;
 
 use crate::cli::{Misuse, RenderArgs};
+use crate::draft::{Draft, cannot_write};
 use crate::simulation::Simulation;
 use crate::{load, output};
 use recording::{Budget, Recording};
@@ -39,12 +40,15 @@ pub(crate) fn render(args: &RenderArgs) -> Result<()> {
     let kind = kind_of(&args.output)?;
     let mut simulation = load::load(&args.input, None)?;
     let y_up = simulation.has_map || Format::of_file(&args.input.file) == Some(Format::Csv);
-    let note = output::write_file(&args.output, |out| {
-        let budget = (kind.budget)(&simulation);
-        let recording = Recording::of(&mut simulation, budget, y_up)?;
-        (kind.write)(recording, out)
-            .with_context(|| format!("{}: cannot write the file", args.output.display()))
-    })?;
+    let draft = Draft::new(&args.output, &simulation.inputs())?;
+    let budget = (kind.budget)(&simulation);
+    let recording = Recording::of(&mut simulation, budget, y_up)?;
+    let mut out = BufWriter::new(draft.file());
+    let note = (kind.write)(recording, &mut out)
+        .and_then(|note| Ok(out.flush().map(|()| note)?))
+        .with_context(|| cannot_write(&args.output))?;
+    drop(out);
+    draft.commit()?;
     let warning = note.map(|note| format!("{}: {note}", args.output.display()));
     output::warn(warning.as_slice());
     Ok(())

@@ -6,6 +6,7 @@ mod state;
 mod tests;
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -15,8 +16,9 @@ use serde::{Deserialize, Serialize};
 
 use self::file::{Format, Opened};
 use crate::cli::Input;
+use crate::draft::{Draft, cannot_write};
+use crate::load;
 use crate::simulation::Simulation;
-use crate::{load, output};
 
 /// What was run. Spawners, gates and changes are not saved, so a resumed run must have the same.
 #[derive(Debug, Serialize, Deserialize)]
@@ -44,9 +46,10 @@ impl Origin {
 }
 
 /// Replaces `out` by a whole save, or leaves it as it was.
-pub(crate) fn write(simulation: &mut Simulation, out: &Path) -> Result<()> {
+pub(crate) fn write(simulation: &mut Simulation, draft: Draft, out: &Path) -> Result<()> {
     let bytes = Format::of_name(out).write(&Origin::of(simulation)?, &simulation.save()?)?;
-    output::write_durably(out, &bytes)
+    (draft.file().write_all(&bytes)).with_context(|| cannot_write(out))?;
+    draft.commit_durably()
 }
 
 /// The simulation that `input` names, at the tick of a save.
@@ -69,7 +72,7 @@ fn go_on(simulation: &mut Simulation, opened: &Opened<'_>) -> Result<()> {
     ensure!(
         now.fingerprint.0 == then.fingerprint.0,
         "it is not a save of {} as that is now; only comments, `title` and `seconds` may differ, \
-         and a level needs the same --count and --select",
+         and a level needs the same options",
         simulation.file
     );
     ensure!(

@@ -66,6 +66,10 @@ fn from_file(
     stage: &mut Stage<'_>,
 ) -> Result<(Grid, Vec2, f32)> {
     let level = file.blame(level::read_grids(&stage.level_file(file)?, stage.warnings))?;
+    stage
+        .simulation
+        .levels
+        .extend_from_slice(level.linked_files());
     let chosen = level::single_grid(&level, table.read("select", Item::text)?);
     let layer = table.get("select").unwrap_or(file).blame(chosen)?;
     let marks_free = table.read("marks", |marks| {

@@ -18,7 +18,6 @@ use crate::roadworks::{Change, Roadworks};
 const KEYS: &[&str] = &[
     "edges",
     "file",
-    "select",
     "join",
     "clearance",
     "max_radius",
@@ -70,13 +69,13 @@ pub(super) fn plan<'a>(
     shapes: &mut Shapes<'a>,
     stage: &mut Stage<'_>,
 ) -> Result<Plan<'a>> {
-    let table = item.table(KEYS)?;
+    let table = item.table(&[KEYS, shapes::LEVEL_KEYS].concat())?;
     let (key, source) = table.one_of(&["edges", "file"])?;
     let roads = if key == "edges" {
-        table.forbid(&["select"], key)?;
+        table.forbid(shapes::LEVEL_KEYS, key)?;
         Roads::Drawn(Drawn::read(&source.list()?, shapes)?)
     } else {
-        let level = shapes::read_level(source, stage)?;
+        let level = shapes::read_level(&table, source, stage)?;
         shapes.count_roads(source, &shapes::selection(&table, &level)?)?;
         Roads::Imported(level)
     };

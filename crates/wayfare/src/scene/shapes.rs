@@ -8,11 +8,14 @@ use path_import::{Level, LevelPath};
 
 use super::document::{Item, Table};
 use super::{Stage, navigate};
+use crate::cli::Reading;
 use crate::level;
 use crate::limits::{MAX_SCENE_WAYPOINTS, PieceCount};
 
 /// The keys of a shape that the scene itself draws.
 pub(super) const KEYS: &[&str] = &["points", "curve", "closed", "smooth", "tolerance"];
+/// The keys that go with `file`.
+pub(super) const LEVEL_KEYS: &[&str] = &["select", "all_shapes", "on_screen", "links"];
 const TOLERANCE: f32 = 0.05;
 
 /// A scene's shapes. All are read and counted before any becomes a path, so that a scene past a
@@ -38,11 +41,11 @@ enum Outline {
 impl<'a> Shapes<'a> {
     /// Reads an entry of `[paths]`, and returns the indices of its shapes.
     pub(super) fn named(&mut self, item: &Item<'a>, stage: &mut Stage<'_>) -> Result<Range<usize>> {
-        let table = item.table(&[KEYS, &["file", "select", "across"]].concat())?;
+        let table = item.table(&[KEYS, LEVEL_KEYS, &["file", "across"]].concat())?;
         let (key, source) = table.one_of(&["points", "curve", "file", "across"])?;
         let first = self.list.len();
         if key == "file" {
-            let level = read_level(source, stage)?;
+            let level = read_level(&table, source, stage)?;
             for path in selection(&table, &level)? {
                 let closed = table
                     .read("closed", Item::boolean)?
@@ -54,14 +57,17 @@ impl<'a> Shapes<'a> {
                 )?;
             }
         } else if key == "across" {
-            table.forbid(&["select", "closed", "smooth", "tolerance"], key)?;
+            table.forbid(
+                &[LEVEL_KEYS, &["closed", "smooth", "tolerance"]].concat(),
+                key,
+            )?;
             self.push(
                 source,
                 Outline::Points(navigate::across(source, stage)?),
                 false,
             )?;
         } else {
-            table.forbid(&["select"], key)?;
+            table.forbid(LEVEL_KEYS, key)?;
             self.drawn(&table)?;
         }
         Ok(first..self.list.len())
@@ -132,8 +138,22 @@ impl<'a> Shapes<'a> {
 }
 
 /// Reads the level that a `file` key names.
-pub(super) fn read_level(file: &Item<'_>, stage: &mut Stage<'_>) -> Result<Level> {
-    let level = file.blame(level::read(&stage.level_file(file)?, stage.warnings))?;
+pub(super) fn read_level(
+    table: &Table<'_>,
+    file: &Item<'_>,
+    stage: &mut Stage<'_>,
+) -> Result<Level> {
+    let reading = Reading {
+        all_shapes: table.flag("all_shapes")?,
+        on_screen: table.flag("on_screen")?,
+        links: (table.read("links", Item::text)?).map(|name| stage.folder.join(name)),
+    };
+    let (name, select) = (stage.level_file(file)?, table.read("select", Item::text)?);
+    let level = file.blame(level::read(&name, &reading, select, stage.warnings))?;
+    stage
+        .simulation
+        .levels
+        .extend_from_slice(level.linked_files());
     stage.simulation.has_map |= level.origin().is_some();
     Ok(level)
 }
