@@ -183,9 +183,10 @@ impl Nodes {
         let mut is_linked: Vec<bool> = vec![false; self.points.len()];
         for row in body() {
             let [start, end] = ends.map(|end| names.get(cell(&row, end)));
+            let is_note = row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
             if start.is_err()
                 && end.is_err()
-                && row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1
+                && (is_note || row.cells.iter().any(|cell| super::is_summary(cell)))
             {
                 draft.warn(format!(
                     "line {} of the links is left out: it names no nodes",

@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 use super::capture::Shape;
 use super::palette::{Palette, UNCHANGED};
 use super::recording::{Budget, Recording};
-use super::trails;
+use super::{caption, legend, trails};
 use crate::output::{self};
 use crate::simulation::Simulation;
 
@@ -54,6 +54,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
     // Delays are differences of rounded times, so that their rounding does not add up.
     let time = |tick| (tick as f64 / recording.tick_rate / haste * 100.0).round();
     let mut shown = vec![UNCHANGED; usize::from(WIDTH) * usize::from(height)];
+    let legend = legend::entries(&recording);
     let bar = output::progress_bar(recording.frames.len() as u64);
     for (index, frame) in recording.frames.iter().enumerate() {
         let made = recording.scenery.made_by(frame.tick);
@@ -71,6 +72,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
             is_small,
         );
         canvas.draw_frame(frame, &recording);
+        caption::draw(&mut canvas, &legend);
 
         let next = (recording.frames.get(index + 1))
             .map_or(frame.tick.saturating_add(recording.stride), |next| {

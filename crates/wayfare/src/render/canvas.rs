@@ -240,7 +240,7 @@ impl Canvas {
     }
 
     /// tiny-skia makes no path of what is empty or not finite, and that draws nothing.
-    fn fill(&mut self, path: Option<Path>, rgb: Rgb) {
+    pub(super) fn fill(&mut self, path: Option<Path>, rgb: Rgb) {
         if let Some(path) = path {
             let paint = paint(color(rgb, 1.0));
             (self.pixels).fill_path(
@@ -253,7 +253,7 @@ impl Canvas {
         }
     }
 
-    fn stroke(&mut self, path: Option<Path>, rgb: Rgb, width: f32) {
+    pub(super) fn stroke(&mut self, path: Option<Path>, rgb: Rgb, width: f32) {
         stroke(&mut self.pixels, path, &paint(color(rgb, 1.0)), width);
     }
 }
@@ -292,13 +292,13 @@ pub(super) fn polyline(pixels: impl IntoIterator<Item = Vec2>) -> PathBuilder {
     builder
 }
 
-fn polygon(corners: [Vec2; 4]) -> Option<Path> {
+pub(super) fn polygon(corners: [Vec2; 4]) -> Option<Path> {
     let mut builder = polyline(corners);
     builder.close();
     builder.finish()
 }
 
-fn rectangle(corner: Vec2, opposite: Vec2) -> Option<Path> {
+pub(super) fn rectangle(corner: Vec2, opposite: Vec2) -> Option<Path> {
     let (min, max) = (corner.min(opposite), corner.max(opposite));
     Rect::from_ltrb(min.x, min.y, max.x, max.y).map(PathBuilder::from_rect)
 }

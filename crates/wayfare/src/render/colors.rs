@@ -9,6 +9,7 @@ pub(super) const ROAD: Rgb = [0x21, 0x2a, 0x40];
 pub(super) const LINE: Rgb = [0x4a, 0x58, 0x7a];
 pub(super) const BLOCK: Rgb = [0x2c, 0x37, 0x54];
 pub(super) const OUTLINE: Rgb = [0x70, 0x80, 0xa6];
+pub(super) const TEXT: Rgb = [0xb4, 0xbe, 0xd4];
 /// No spawner is red, so that those who wait stand out.
 pub(super) const WAITING: Rgb = [0xff, 0x3b, 0x4e];
 pub(super) const HIT: Rgb = [0xff, 0x8a, 0x3d];

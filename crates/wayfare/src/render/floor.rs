@@ -8,7 +8,7 @@ use crate::simulation::Simulation;
 
 /// Shades are places in [`CELLS`](super::colors::CELLS). From this one on, they are walls.
 pub(super) const WALL: u8 = 4;
-const BUILT: u8 = 5;
+pub(super) const BUILT: u8 = 5;
 
 #[derive(Debug)]
 pub(super) struct Floor {

@@ -12,6 +12,7 @@ use super::capture::{Frame, Group, Shape};
 use super::colors::{self, Rgb};
 use super::framing::{self, Area};
 use super::layout::Timed;
+use super::legend;
 use super::pack::{in_units, pack};
 use super::recording::{Budget, Recording};
 use crate::simulation::Simulation;
@@ -74,6 +75,10 @@ fn page(header: &Value, samples: &str) -> String {
             include_str!("player/dots.js"),
             include_str!("player/painter.js"),
             include_str!("player/panels.js"),
+            include_str!("player/details.js"),
+            include_str!("player/clock.js"),
+            include_str!("player/controls.js"),
+            include_str!("player/pointer.js"),
             include_str!("player/player.js"),
         ),
     )
@@ -96,7 +101,11 @@ fn header(recording: &Recording, view: Area, unit: f64) -> Value {
         "groups": Value::from_iter(recording.groups.iter().enumerate().map(group)),
         "hits": Value::from_iter(recording.sparks.all.iter().map(hit)),
         "hitTicks": recording.spark_life(),
-        "anyWaits": (recording.frames.iter()).any(|at| at.samples.iter().any(|one| one.waiting)),
+        "legend": Value::from_iter(legend::entries(recording).iter().map(|entry| json!({
+            "name": entry.name,
+            "color": css(entry.color),
+            "shape": format!("{:?}", entry.mark).to_lowercase(),
+        }))),
         "floor": scenery.floor.as_ref().map(|floor| json!({
             "box": corners(floor.bounds),
             "size": floor.size.to_array(),

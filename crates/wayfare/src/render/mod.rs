@@ -2,12 +2,14 @@
 
 mod animation;
 mod canvas;
+mod caption;
 mod capture;
 mod colors;
 mod floor;
 mod framing;
 mod html;
 mod layout;
+mod legend;
 mod pack;
 mod palette;
 mod recording;

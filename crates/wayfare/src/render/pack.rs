@@ -24,7 +24,7 @@ struct Column<'a> {
     moving: bool,
 }
 
-/// Positions and speeds are rounded to multiples of `unit`.
+/// Positions are rounded to multiples of `unit`.
 pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
     let mut out: BufWriter<ZlibEncoder<Vec<u8>>> =
         BufWriter::new(ZlibEncoder::new(Vec::new(), Compression::new(4)));
@@ -44,7 +44,7 @@ pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
     write(steady(&|sample, _| sample.id.index() as i64))?;
     write(moving(&|sample, _| round(sample.position.x)))?;
     write(moving(&|sample, _| round(sample.position.y)))?;
-    write(steady(&|sample, _| round(sample.speed)))?;
+    write(steady(&|sample, _| in_digits(sample.speed)))?;
     write(steady(&|sample, _| sample.degrees.into()))?;
     write(steady(&flags))?;
     out.into_inner()?.finish()
@@ -52,6 +52,16 @@ pub(super) fn pack(recording: &Recording, unit: f64) -> io::Result<Vec<u8>> {
 
 pub(super) fn in_units(value: f32, unit: f64) -> i64 {
     (f64::from(value) / unit).round().clamp(-LARGEST, LARGEST) as i64
+}
+
+/// Four significant digits, numbered in order: 9,000 for each power of ten from 1e-50. 0 stays 0.
+fn in_digits(value: f32) -> i64 {
+    if !(value > 0.0 && value.is_finite()) {
+        return 0;
+    }
+    let power = f64::from(value).log10().floor();
+    let digits = (f64::from(value) / 10_f64.powf(power - 3.0)).round();
+    (9000.0 * (power + 50.0) + digits - 1000.0) as i64
 }
 
 fn steady(value: &dyn Fn(&Sample, Option<&Sample>) -> i64) -> Column<'_> {

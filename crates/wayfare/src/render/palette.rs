@@ -1,7 +1,7 @@
 //! The colours of a GIF. One table for all frames keeps still pixels still, and the file small.
 
 use super::colors::{
-    BACKGROUND, BLOCK, CELLS, GRID, HIT, LINE, OUTLINE, ROAD, Rgb, SPAWNERS, WAITING,
+    BACKGROUND, BLOCK, CELLS, GRID, HIT, LINE, OUTLINE, ROAD, Rgb, SPAWNERS, TEXT, WAITING,
 };
 
 /// The transparent index.
@@ -22,6 +22,7 @@ impl Palette {
         let spawners = &SPAWNERS[..groups.min(SPAWNERS.len())];
         let mut colors = vec![BACKGROUND, BACKGROUND, GRID, ROAD, LINE, BLOCK];
         colors.extend(CELLS.iter().filter(|_| has_grid));
+        colors.extend(shades(BACKGROUND, TEXT));
         let marks = [OUTLINE, WAITING].iter().chain(has_hits.then_some(&HIT));
         for ink in marks.chain(spawners) {
             colors.extend(shades(BACKGROUND, *ink).chain(shades(ROAD, *ink)));

@@ -7,7 +7,7 @@ use png::{ColorType, Encoder, Writer};
 
 use super::canvas::Canvas;
 use super::recording::{Budget, Recording};
-use super::trails;
+use super::{caption, legend, trails};
 use crate::simulation::Simulation;
 
 const WIDTH: u16 = 1600;
@@ -34,6 +34,7 @@ pub(super) fn write(recording: Recording, out: &mut dyn Write) -> Result<Option<
         |_| true,
     );
     canvas.draw_frame(recording.last(), &recording);
+    caption::draw(&mut canvas, &legend::entries(&recording));
 
     let mut encoder: Encoder<'_, &mut dyn Write> =
         Encoder::new(out, canvas.pixels.width(), canvas.pixels.height());

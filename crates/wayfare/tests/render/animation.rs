@@ -1,6 +1,6 @@
 //! The GIF. It is 960 wide, with a border of 38.4.
 
-use crate::rig::{BLOCK, BUILT, FIRST, Folder, Picture, ROAD, ROADWORKS, WALLS};
+use crate::rig::{BLOCK, BUILT, FIRST, Folder, Picture, ROAD, ROADWORKS, TEXT, WALLS};
 
 /// Shows `watch` each frame as a viewer would. Returns the delays, and standard error.
 fn play(folder: &Folder, mut watch: impl FnMut(usize, &Picture)) -> (Vec<u16>, String) {
@@ -34,6 +34,7 @@ fn a_follower_moves_at_its_speed_in_real_time() {
         let column = 38 + 24 * frame;
         assert_eq!(picture.at(column, 38), FIRST, "frame {frame}");
         assert!(!picture.is_tinted(column + 24, 38));
+        assert!(picture.legend_has(FIRST) && picture.legend_has(TEXT));
         assert_eq!(picture.is_tinted(38, 41), frame == 0, "it is wiped");
     });
     assert_eq!((delays, errors.as_str()), (vec![5; 21], ""));

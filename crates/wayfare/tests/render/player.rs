@@ -81,22 +81,62 @@ fn motion_that_packs_badly_is_thinned_to_the_size_limit() {
     assert!(errors.contains("1 in 2 ticks"), "{errors}");
 }
 
+/// Writes the players that the checks in tests/browser name, and runs those.
+fn drive(browser: &str) {
+    let folder = named_with_markup();
+    let spawner =
+        |name: &str, rest: &str| format!("[[spawners]]\nname = '{name}'\ncount = 1\n{rest}\n");
+    let slow = ["0.4", "1.4", "2.5"].map(|speed| {
+        spawner(
+            speed,
+            &format!("follow = {{ path = 'a', speed = {speed} }}\nbody.radius = 0.4"),
+        )
+    });
+    for (name, scene) in [
+        ("walls", WALLS.to_owned()),
+        ("roads", ROADWORKS.to_owned()),
+        (
+            "waves",
+            String::from_iter((1..=40).map(|wave| spawner(&format!("wave {wave}"), ""))),
+        ),
+        (
+            "slow",
+            "paths.a.points = [[0, 0], [12000, 0]]\n".to_owned() + &slow.concat(),
+        ),
+    ] {
+        let page = Folder::with_scene(1.0, &scene).render(&["scene.toml"], "out.html");
+        fs::write(folder.file(&format!("{name}.html")), page.0).unwrap();
+    }
+    fs::write(
+        folder.file("lap.csv"),
+        "x,y\n0,0\n100,0\n100,100\n0,100\n0,0",
+    )
+    .unwrap();
+    folder.render(
+        &["lap.csv", "--count", "10", "--seconds", "11000"],
+        "long.html",
+    );
+    for (input, page) in [
+        ("scene.toml", "markup"),
+        ("city", "city"),
+        ("bullets", "bullets"),
+    ] {
+        folder.render(&[input], &format!("{page}.html"));
+    }
+    let mut node = Command::new("node");
+    node.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser"));
+    node.args(["drive.js", browser]).arg(folder.file(""));
+    assert!(node.status().expect("node is on PATH").success());
+}
+
 #[test]
 #[ignore = "needs chromium and node on PATH, and `npm ci` in tests/browser"]
 fn the_player_works_in_chromium() {
-    let folder = named_with_markup();
-    folder.render(&["scene.toml"], "out.html");
-    drive("drive.js", &folder);
-    for (scene, script) in [(WALLS, "walls.js"), (ROADWORKS, "roads.js")] {
-        let folder = Folder::with_scene(1.0, scene);
-        folder.render(&["scene.toml"], "out.html");
-        drive(script, &folder);
-    }
+    drive("chromium");
 }
 
-fn drive(script: &str, folder: &Folder) {
-    let mut node = Command::new("node");
-    node.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser"));
-    node.arg(script).arg(folder.file("out.html")).arg(MARKUP);
-    assert!(node.status().expect("node is on PATH").success());
+#[test]
+#[ignore = "needs firefox and node on PATH, and `npm ci` in tests/browser"]
+fn the_player_works_in_firefox() {
+    drive("firefox");
 }

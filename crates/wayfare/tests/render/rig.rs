@@ -12,6 +12,7 @@ pub(crate) const FIRST: [u8; 3] = [0x4c, 0xc9, 0xf0];
 pub(crate) const SECOND: [u8; 3] = [0xff, 0xc8, 0x57];
 pub(crate) const WAITING: [u8; 3] = [0xff, 0x3b, 0x4e];
 pub(crate) const HIT: [u8; 3] = [0xff, 0x8a, 0x3d];
+pub(crate) const TEXT: [u8; 3] = [0xb4, 0xbe, 0xd4];
 pub(crate) const BLOCK: [u8; 3] = [0x2c, 0x37, 0x54];
 pub(crate) const BUILT: [u8; 3] = [0x6b, 0x5a, 0x48];
 
@@ -92,7 +93,20 @@ impl Picture {
         green.saturating_sub(red) > 24
     }
 
+    /// The picture above its legend's first row, and that row.
+    fn parts(&self) -> (&[u8], &[u8]) {
+        (self.rgba).split_at(self.rgba.len() - 4 * self.width * (self.width / 48))
+    }
+
     pub(crate) fn count(&self, color: [u8; 3]) -> usize {
-        self.rgba.chunks(4).filter(|at| at[..3] == color).count()
+        self.parts()
+            .0
+            .chunks(4)
+            .filter(|at| at[..3] == color)
+            .count()
+    }
+
+    pub(crate) fn legend_has(&self, color: [u8; 3]) -> bool {
+        self.parts().1.chunks(4).any(|at| at[..3] == color)
     }
 }

@@ -165,3 +165,10 @@ fn a_grid_is_drawn_as_it_is_at_the_end() {
     let [first, last] = [250, 1350].map(|column| picture.at(column, picture.size().1 / 2));
     assert!(first != BLOCK && last == BUILT);
 }
+
+#[test]
+fn the_legend_shows_what_the_run_has() {
+    let picture = png(0.0, "[[spawners]]\nname = 'orcs'\ncount = 1");
+    let shown = [FIRST, crate::rig::TEXT, SECOND, WAITING].map(|color| picture.legend_has(color));
+    assert_eq!(shown, [true, true, false, false]);
+}

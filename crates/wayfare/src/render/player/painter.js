@@ -30,6 +30,10 @@ class Painter {
     this.inks = run.header.groups.map(({ color }) => Dots.ink(color));
     /** @type {Shown[]} Those in view when last drawn. */
     this.shown = [];
+    /** @type {Shown[]} The same, from the bottom to the top. */
+    this.drawn = [];
+    /** Half the length of an entity that has no size, in pixels. */
+    this.dart = 1;
   }
 
   /**
@@ -44,24 +48,27 @@ class Painter {
     this.#drawGates(moment);
     this.#findShown(moment);
 
-    if (run.header.frames[moment.frame].count <= MOST_TRAILS) {
+    if (run.glides && run.header.frames[moment.frame].count <= MOST_TRAILS) {
       pen.globalAlpha = 0.35;
       pen.lineWidth = 2;
       for (const { sample } of this.shown) this.#drawTrail(sample, moment, TRAIL_SECONDS);
       pen.globalAlpha = 1;
     }
-    if (selected >= 0) {
+    if (run.glides && selected >= 0) {
       pen.lineWidth = 1.5;
       this.#drawTrail(selected, moment, Infinity);
     }
 
-    const dart = Math.min(Math.max((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 2), 7);
+    // On a phone, darts of the full size would hide each other.
+    const room = Math.min((camera.width * camera.zoom) / 600, 1);
+    const dart = Math.max(Math.min((110 * Math.sqrt(camera.zoom)) / Math.sqrt(this.peak), 7) * room, 2);
+    this.dart = dart;
     let current = -1;
     for (const { sample, column, row } of this.#drawCrowd(dart)) {
       const group = run.header.groups[run.group[sample]];
       if (current !== run.group[sample]) pen.fillStyle = group.color;
       current = run.group[sample];
-      this.#drawEntity(group, sample, column, row, group.leads ? LARGE_DART : dart);
+      this.#drawEntity(group, sample, column, row);
     }
 
     this.#drawHits(moment);
@@ -71,24 +78,40 @@ class Painter {
       pen.strokeStyle = "white";
       pen.beginPath();
       pen.lineWidth = 1.5;
-      pen.arc(chosen.column, chosen.row, Math.max(this.#reach(selected), dart) + 6, 0, 2 * Math.PI);
+      pen.arc(chosen.column, chosen.row, this.#radius(run.header.groups[run.group[selected]], selected) + 6, 0, 2 * Math.PI);
       pen.stroke();
     }
   }
 
   /**
-   * The sample that was drawn at a pixel or near it, or -1.
+   * The sample that is on top at a pixel, or else the nearest within some pixels, or -1.
    * @param {number} column
    * @param {number} row
+   * @param {number} within
    * @returns {number}
    */
-  pick(column, row) {
-    let [nearest, least] = [-1, Infinity];
-    for (const at of this.shown) {
-      const distance = Math.hypot(at.column - column, at.row - row);
-      if (distance < least && distance < this.#reach(at.sample) + 14) [nearest, least] = [at.sample, distance];
+  pick(column, row, within = 16) {
+    let nearest = -1;
+    for (const at of this.drawn.toReversed()) {
+      const group = this.run.header.groups[this.run.group[at.sample]];
+      const [x, y] = [Math.abs(at.column - column), Math.abs(at.row - row)];
+      const [width, height] = group.size.map((side) => side * this.camera.scale);
+      const gap = group.shape === "box" ? Math.max(x - width / 2, y - height / 2) : Math.hypot(x, y) - this.#radius(group, at.sample);
+      if (gap <= 0) return at.sample;
+      if (gap < within) [nearest, within] = [at.sample, gap];
     }
     return nearest;
+  }
+
+  /**
+   * Half the length at which an entity is drawn, in pixels.
+   * @param {Group} group
+   * @param {number} sample
+   * @returns {number}
+   */
+  #radius(group, sample) {
+    const dart = group.leads ? LARGE_DART : this.dart;
+    return group.shape === "dart" ? dart : Math.max(this.#reach(sample), dart / 2, 2);
   }
 
   /**
@@ -124,19 +147,22 @@ class Painter {
    * @returns {Shown[]} Those that are still to be drawn.
    */
   #drawCrowd(dart) {
+    this.drawn = this.shown;
     if (this.shown.length <= MOST_SHAPES) return this.shown;
     const { run, pen } = this;
     const { width, height } = pen.canvas;
     if (this.dots.width !== width || this.dots.height !== height) this.dots = new Dots(width, height);
     const waiting = Dots.ink(this.colors.waiting);
-    const rest = [];
+    const [small, rest] = [[], []];
     for (const at of this.shown) {
       const group = run.group[at.sample];
       const reach = this.#reach(at.sample);
       const ink = run.flags[at.sample] & WAITING ? waiting : this.inks[group];
-      if (reach > 4 || run.header.groups[group].leads) rest.push(at);
-      else this.dots.add(at.column, at.row, Math.max(1.6 * reach, dart), ink);
+      const isDot = reach <= 4 && !run.header.groups[group].leads;
+      (isDot ? small : rest).push(at);
+      if (isDot) this.dots.add(at.column, at.row, Math.max(1.6 * reach, dart), ink);
     }
+    this.drawn = small.concat(rest);
     this.dots.flush(pen);
     return rest;
   }
@@ -146,11 +172,10 @@ class Painter {
    * @param {number} sample
    * @param {number} column
    * @param {number} row
-   * @param {number} dart Half the length of an entity that has no size.
    */
-  #drawEntity(group, sample, column, row, dart) {
+  #drawEntity(group, sample, column, row) {
     const { pen, run, camera } = this;
-    const radius = group.shape === "dart" ? dart : Math.max(this.#reach(sample), dart / 2, 2);
+    const radius = this.#radius(group, sample);
     const angle = (camera.flip * run.degrees[sample] * Math.PI) / 180;
     if (group.shape === "dart") return this.#drawDart(column, row, angle, radius);
 

@@ -16,14 +16,14 @@
  * @property {string} title
  * @property {string | null} note What was left out, if anything.
  * @property {number} tickRate
- * @property {number} unit What 1 means in a packed position or speed.
+ * @property {number} unit What 1 means in a packed position.
  * @property {boolean} yUp
  * @property {Box} view
  * @property {{tick: number, alive: number, count: number, closed: number[]}[]} frames
  * @property {Group[]} groups
  * @property {[number, number, number][]} hits Each one's tick and packed place, in order.
  * @property {number} hitTicks For how long a hit shows.
- * @property {boolean} anyWaits
+ * @property {{name: string, color: string, shape: string}[]} legend
  * @property {Point[][]} paths
  * @property {Spans} pathTicks
  * @property {Point[][]} routes
@@ -46,6 +46,8 @@
 
 const WAITING = 1;
 const JUMPED = 2;
+/** Between frames that are more seconds apart, a straight line may be far from where anyone went. */
+const LONGEST_GLIDE = 0.15;
 
 /** Every sample of every frame, in columns. A sample is one entity in one frame. */
 class Run {
@@ -55,6 +57,9 @@ class Run {
    */
   constructor(header, bytes) {
     this.header = header;
+    const stride = header.frames[1]?.tick ?? 1;
+    /** Whether an entity may be drawn between two frames, and its trail through them. */
+    this.glides = stride === 1 || stride <= LONGEST_GLIDE * header.tickRate;
     /** Where each frame's samples start, and where the last one's end. */
     this.starts = [0];
     for (const { count } of header.frames) this.starts.push(this.starts[this.starts.length - 1] + count);
@@ -113,7 +118,18 @@ class Run {
     const next = frames.findIndex((frame) => frame.tick > tick);
     if (next < 0) return { tick, frame: frames.length - 1, blend: 0 };
     const from = frames[next - 1].tick;
+    if (!this.glides) return { tick: from, frame: next - 1, blend: 0 };
     return { tick, frame: next - 1, blend: (tick - from) / (frames[next].tick - from) };
+  }
+
+  /**
+   * See `in_digits` in pack.rs.
+   * @param {number} sample
+   * @returns {number}
+   */
+  speedOf(sample) {
+    const code = this.speed[sample];
+    return code && (1000 + (code % 9000)) * 10 ** (Math.floor(code / 9000) - 53);
   }
 
   /**
