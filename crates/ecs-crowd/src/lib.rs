@@ -55,7 +55,7 @@ pub use navigate::{Beacon, Navigate, Navigators};
 pub use path_grid::{self, Field, FieldId, Grid, GridError, Ground};
 pub use separation::{Separate, Separation};
 pub use walls::{Barriers, Crash, Walls};
-pub use world::{Crowd, Pick, would_block};
+pub use world::{Crowd, Pick, would_block, would_block_for};
 
 /// Adds this crate's components to a schema, for snapshots, hashes and saves.
 #[must_use]
@@ -77,6 +77,7 @@ pub fn register(schema: ecs_motion::Schema) -> ecs_motion::Schema {
 /// What this crate's tests and benchmarks need. It is no part of the API and changes in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::index::Number;
     use crate::lanes::levels;
     use crate::{Crowd, Grid, Index, Navigators};
 

@@ -1,6 +1,6 @@
 //! How bodies have moved in a step, as slices.
 
-use ecs_motion::{Pace, Position, PreviousPosition, Vec2};
+use ecs_motion::{Pace, Position, PreviousPosition, RowJump, Vec2};
 
 use crate::check::{moment, place};
 use crate::error::check_columns;
@@ -118,6 +118,17 @@ pub(crate) enum BreakKind {
 }
 
 impl Break {
+    /// The index into the slices.
+    pub fn row(self) -> usize {
+        self.row
+    }
+
+    /// The same for a body that is in another row of other slices.
+    #[must_use]
+    pub fn in_row(self, row: usize) -> Self {
+        Self { row, ..self }
+    }
+
     /// It was nowhere until this time, and then went on from a point.
     #[track_caller]
     pub fn birth(row: usize, time: f32, at: impl Into<Vec2>) -> Self {
@@ -133,6 +144,12 @@ impl Break {
             place(to, "a jump's end"),
         );
         Self::new(row, time, BreakKind::Jump { from, to })
+    }
+
+    /// A [`Stepper`](ecs_motion::Stepper)'s jump, for the body that is in this row of the moves.
+    pub fn of(row: usize, RowJump { time, from, to, .. }: RowJump) -> Self {
+        let kind = BreakKind::Jump { from, to };
+        Self { row, time, kind }
     }
 
     /// It is a shot that hits nothing after this time, which is negative for an earlier step.

@@ -44,6 +44,20 @@ pub struct RowEvent {
     pub block: Option<usize>,
 }
 
+/// A [`Jump`] of a row of the slices that a [`Stepper`](crate::Stepper) stepped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RowJump {
+    /// The index into the slices.
+    pub row: usize,
+    /// When, in seconds from the start of the step.
+    pub time: f32,
+    /// Where it had got to by then. `None` for a jump before it had moved.
+    pub from: Option<Vec2>,
+    /// Where it went on from.
+    pub to: Vec2,
+}
+
 /// What happened to an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

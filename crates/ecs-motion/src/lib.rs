@@ -55,7 +55,7 @@ pub use behaviour::steering::{Steering, TurnArc};
 pub use behaviour::{Behaviour, Behaviours, Description, Placement, Step, System};
 pub use components::{Heading, Position, PreviousPosition, SideOffset};
 pub use error::MotionError;
-pub use event::{Event, EventKind, Jump, RowEvent};
+pub use event::{Event, EventKind, Jump, RowEvent, RowJump};
 pub use glam::{self, Vec2};
 pub use hecs::{self, Entity, World};
 pub use pace::Pace;

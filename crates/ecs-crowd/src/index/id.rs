@@ -15,7 +15,9 @@ impl BodyId for Entity {}
 pub(crate) mod sealed {
     /// To a number that has the same order, and back.
     pub trait Number {
+        /// The number.
         fn to_number(self) -> u64;
+        /// The id.
         fn from_number(number: u64) -> Self;
     }
 }

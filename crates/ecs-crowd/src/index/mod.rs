@@ -23,6 +23,7 @@ pub(crate) use cast::first_touch;
 pub(crate) use class::Class;
 pub use id::BodyId;
 pub(crate) use id::ByRow;
+pub use id::sealed::Number;
 pub(crate) use sample::MOST_SAMPLED;
 pub(crate) use survey::{Circles, FURTHEST};
 use table::Columns;

@@ -27,11 +27,31 @@ pub(super) fn check(world: &mut World) -> Result<(), CrowdError> {
 /// Whether walls on these cells would cut any navigator of a world off from its goals. One that
 /// stands on such a cell counts as moved off it. Nothing changes.
 ///
-/// To protect a gate that is yet to let anyone in, also ask [`Field::would_block`](crate::Field::would_block).
+/// To protect gates that are yet to let anyone in too, ask [`would_block_for`].
 ///
 /// # Panics
 /// As in hecs, while the grid, positions or navigators are being written.
 pub fn would_block(world: &World, cells: &[impl Into<UVec2> + Copy]) -> bool {
+    blocks(world, cells, |_| std::iter::empty())
+}
+
+/// As [`would_block`], where `gates` count as navigators by `field`.
+///
+/// # Panics
+/// As for that.
+pub fn would_block_for(
+    world: &World,
+    cells: &[impl Into<UVec2> + Copy],
+    field: FieldId,
+    gates: impl IntoIterator<Item = impl Into<Vec2>> + Clone,
+) -> bool {
+    blocks(world, cells, |own| {
+        let gates = (own == field).then(|| gates.clone());
+        gates.into_iter().flatten().map(Into::into)
+    })
+}
+
+fn blocks<Gates: Iterator<Item = Vec2>>(world: &World, cells: &[impl Into<UVec2> + Copy], gates: impl Fn(FieldId) -> Gates) -> bool {
     let Some(grid) = grid_of(world) else {
         return false;
     };
@@ -39,7 +59,7 @@ pub fn would_block(world: &World, cells: &[impl Into<UVec2> + Copy]) -> bool {
         let mut navigators = world.query::<(&Navigate, &Position)>();
         let own = (navigators.iter())
             .filter_map(|(navigate, position)| (navigate.field() == field).then_some(position.0));
-        let mut own = own.peekable();
+        let mut own = gates(field).chain(own).peekable();
         own.peek().is_some() && grid.field(field).would_block(cells.iter().copied(), own)
     })
 }

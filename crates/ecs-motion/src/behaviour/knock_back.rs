@@ -7,8 +7,8 @@ use crate::batch::cell;
 use crate::check::{finite_point, not_negative};
 use crate::error::check_dt;
 use crate::{
-    Arena, ArenaEdge, Behaviour, Description, Follow, MotionError, Move2D, Pace, Parent, Position,
-    PreviousPosition, Rows, Step, System,
+    Arena, ArenaEdge, Behaviour, Description, Follow, Laps, MotionError, Move2D, Pace, Parent,
+    PathSet, Position, PreviousPosition, Rows, Step, System,
 };
 
 /// A velocity that dies away evenly, and is added to what an entity's behaviour does. It changes
@@ -124,6 +124,21 @@ impl KnockBack {
         }
     }
 
+    pub(crate) fn slide_all(
+        knocks: &mut [Self],
+        follows: &mut [Follow],
+        mut laps: Option<&mut [Laps]>,
+        paces: Option<&[Pace]>,
+        paths: &PathSet,
+        dt: f32,
+    ) {
+        for (row, knock) in active(knocks) {
+            let speed = Pace::of(paces, row).times(follows[row].present_speed());
+            let (owed, (_, back)) = (knock.most_owed(speed, dt), knock.take(dt));
+            follows[row].slide_back(paths, back, owed, cell(&mut laps, row));
+        }
+    }
+
     /// Moves a position, which an arena that bounces keeps inside.
     fn displace(&mut self, position: &mut Position, arena: Option<&Arena>, dt: f32) {
         let (from, wanted) = (position.0, position.0 + self.take(dt).0);
@@ -166,14 +181,15 @@ impl Behaviour for KnockBack {
                 step.dt,
             );
         } else if let Some(mut follows) = rows.try_write::<Follow>() {
-            let mut laps = rows.try_write();
-            let mut laps = laps.as_deref_mut();
-            let paces = rows.try_read();
-            for (row, knock) in active(knocks) {
-                let speed = Pace::of(paces.as_deref(), row).times(follows[row].present_speed());
-                let (owed, (_, back)) = (knock.most_owed(speed, step.dt), knock.take(step.dt));
-                follows[row].slide_back(step.paths, back, owed, cell(&mut laps, row));
-            }
+            let (mut laps, paces) = (rows.try_write(), rows.try_read());
+            Self::slide_all(
+                knocks,
+                &mut follows,
+                laps.as_deref_mut(),
+                paces.as_deref(),
+                step.paths,
+                step.dt,
+            );
         } else {
             // Walking patrols have taken this step's part in their own stage.
             active(knocks).for_each(|(_, knock)| _ = knock.take(step.dt));

@@ -102,6 +102,7 @@ columns! {
         inherited: Option<&'a mut [InheritedVelocity]>,
         paces: Option<&'a [Pace]>,
         knocks: Option<&'a mut [KnockBack]>,
+        arcs: Option<&'a [TurnArc]>,
     }
 }
 
@@ -124,6 +125,7 @@ impl<'a> Bodies<'a> {
             inherited: None,
             paces: None,
             knocks: None,
+            arcs: None,
         };
         Self {
             columns,
@@ -141,6 +143,12 @@ impl<'a> Bodies<'a> {
     /// With steerings that turn the headings.
     pub fn with_steering(mut self, steerings: &'a mut [Steering]) -> Self {
         self.columns.steerings = Some(steerings);
+        self
+    }
+
+    /// With the arcs that the steerings turn within.
+    pub fn with_arcs(mut self, arcs: &'a [TurnArc]) -> Self {
+        self.columns.arcs = Some(arcs);
         self
     }
 
@@ -233,7 +241,7 @@ impl<'a> Bodies<'a> {
                 let turning = Turning {
                     steerings,
                     headings,
-                    arcs: None,
+                    arcs: all.arcs,
                     parents: None,
                 };
                 turning.step(dt, batch, &mut stages.steering);

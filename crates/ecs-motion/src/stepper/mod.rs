@@ -16,7 +16,10 @@ use crate::behaviour::lifetime::age_all;
 use crate::behaviour::patrol::{Solid, reaches};
 use crate::behaviour::{follow, patrol, shuttle};
 use crate::error::check_dt;
-use crate::{Block, EventKind, Followers, Lifetime, MotionError, Patrols, Position, Shuttles};
+use crate::{
+    Block, EventKind, Followers, KnockBack, Lifetime, MotionError, Patrols, Position, RowJump,
+    Shuttles,
+};
 
 /// It keeps notes on the rows of so many sets of columns. More are right too, but slower.
 const TABLES: usize = 64;
@@ -50,6 +53,7 @@ const TABLES: usize = 64;
 pub struct Stepper {
     batch: Batch,
     events: Events<u32, EventKind>,
+    jumps: Vec<RowJump>,
     /// The address of each set of columns that it has notes on.
     tables: Vec<usize>,
     follow: follow::Scratch,
@@ -75,6 +79,7 @@ impl Stepper {
         Self {
             batch,
             events: Events::default(),
+            jumps: Vec::new(),
             tables: Vec::new(),
             follow: follow::Scratch::default(),
             shuttle: shuttle::Scratch::default(),
@@ -91,15 +96,30 @@ impl Stepper {
         self
     }
 
+    /// Whether to note [`jumps`](Self::jumps), which hits need.
+    pub fn keep_jumps(&mut self, keep: bool) {
+        self.batch.reported.keeps_jumps = keep;
+    }
+
+    /// The jumps of the last call that stepped, if they are kept. Those of one row are in order.
+    pub fn jumps(&self) -> &[RowJump] {
+        &self.jumps
+    }
+
     /// Moves followers along their paths.
     pub fn follow(
         &mut self,
-        followers: Followers<'_>,
+        mut followers: Followers<'_>,
         paths: &PathSet,
         dt: f32,
     ) -> Result<RowEvents<'_>, MotionError> {
         followers.check(followers.follows.len())?;
-        followers.step(paths, check_dt(dt)?, &mut self.batch, &mut self.follow);
+        let dt = check_dt(dt)?;
+        if let Some(knocks) = followers.knocks.take() {
+            let laps = followers.laps.as_deref_mut();
+            KnockBack::slide_all(knocks, followers.follows, laps, followers.paces, paths, dt);
+        }
+        followers.step(paths, dt, &mut self.batch, &mut self.follow);
         Ok(self.events())
     }
 
@@ -180,6 +200,15 @@ impl Stepper {
         self.events.clear();
         self.events.extend(self.batch.reported.events.drain(..));
         self.events.sort();
+        self.jumps.clear();
+        let jumps = self.batch.reported.jumps.drain(..);
+        self.jumps
+            .extend(jumps.map(|(row, time, from, to)| RowJump {
+                row: row as usize,
+                time,
+                from,
+                to,
+            }));
         RowEvents::new(&self.events)
     }
 }

@@ -75,6 +75,7 @@ impl Behaviour for Follow {
             laps: laps.as_deref_mut(),
             paces: paces.as_deref(),
             roundings: roundings.as_deref(),
+            knocks: None,
         };
         followers.step(step.paths, step.dt, step.batch, scratch);
     }

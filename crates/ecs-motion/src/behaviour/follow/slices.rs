@@ -10,7 +10,8 @@ use super::state::{JUMPED, LOST, unseen_removals};
 use super::walk::{Leap, Onward};
 use crate::batch::{Batch, Cuts, Picks, Run, Workers, bits_of, cell, columns};
 use crate::{
-    Follow, Heading, Laps, NextPath, Pace, Pose, Position, PreviousPosition, Rounding, SideOffset,
+    Follow, Heading, KnockBack, Laps, NextPath, Pace, Pose, Position, PreviousPosition, Rounding,
+    SideOffset,
 };
 
 /// The dense kernel takes over when more than one follower in this many crosses a waypoint.
@@ -31,6 +32,8 @@ columns! {
         laps: Option<&'a mut [Laps]>,
         paces: Option<&'a [Pace]>,
         roundings: Option<&'a [Rounding]>,
+        // For a stepper. In a world they have a stage of their own.
+        knocks: Option<&'a mut [KnockBack]>,
     }
 }
 
@@ -59,6 +62,7 @@ impl<'a> Followers<'a> {
             laps: None,
             paces: None,
             roundings: None,
+            knocks: None,
         }
     }
 
@@ -101,6 +105,12 @@ impl<'a> Followers<'a> {
     /// With roundings of their headings and offsets.
     pub fn with_roundings(mut self, roundings: &'a [Rounding]) -> Self {
         self.roundings = Some(roundings);
+        self
+    }
+
+    /// With pushes back along their paths.
+    pub fn with_knock_backs(mut self, knocks: &'a mut [KnockBack]) -> Self {
+        self.knocks = Some(knocks);
         self
     }
 

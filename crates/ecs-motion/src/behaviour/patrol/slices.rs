@@ -102,6 +102,12 @@ impl<'a> Patrols<'a> {
         self
     }
 
+    /// With pushes, which walkers heed. [`Advance`](KnockBack::advance) each after the step.
+    pub fn with_knock_backs(mut self, knocks: &'a [KnockBack]) -> Self {
+        self.knocks = Some(knocks);
+        self
+    }
+
     /// Finds where these platforms meet each other. The obstacles must be indexed.
     pub(crate) fn find_meetings(
         &self,
