@@ -18,7 +18,7 @@ mod timing;
 pub mod waves;
 mod workload;
 
-pub use timing::suite;
+pub use timing::{compare, suite};
 pub use workload::Workload;
 
 /// The time step of every workload, in seconds.

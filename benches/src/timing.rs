@@ -52,6 +52,12 @@ pub(crate) fn by_turns(sides: &mut [Workload], caches: Caches) -> Vec<Times> {
     times
 }
 
+/// Times workloads by turns. For each it gives the median nanoseconds of a tick, and its time over the first's.
+pub fn compare(sides: &mut [Workload]) -> Vec<[f64; 2]> {
+    let times = by_turns(sides, Caches::Warm);
+    (times.iter().map(|own| [own.median(), own.over(&times[0])])).collect()
+}
+
 /// The mean nanoseconds of a tick, over one turn.
 fn turn(side: &mut Workload) -> f64 {
     side.run(3);

@@ -1,6 +1,8 @@
 //! The whole benchmark table, with the same jobs done on other libraries.
 
 mod bevy;
+mod frames;
+mod in_bevy;
 mod orca;
 mod searches;
 mod trees;
@@ -29,7 +31,13 @@ fn assert_agrees(mut search: impl Search, task: Task, spread: Spread) {
 }
 
 fn main() {
+    let is_asked =
+        |word: &str| std::env::args().len() == 1 || std::env::args().any(|given| given == word);
+    if is_asked("frames") {
+        frames::print();
+    }
     let mut rows = table::rows();
+    rows.extend(in_bevy::rows());
     for (name, shape) in [("roads", ROADS), ("curves", CURVES)] {
         named(&mut rows, name).add_peer("bevy", move |count| bevy::follow(shape, count));
     }

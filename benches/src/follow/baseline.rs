@@ -7,24 +7,37 @@ use super::{Variant, read_event};
 use crate::{DT, Workload};
 
 /// A hand-written follower.
-pub(super) trait Follower: Component {
+pub trait Follower: Component {
     /// What all the followers share.
-    type Paths: 'static;
+    type Paths: Send + Sync + 'static;
 
     /// Returns the new position. `passed` gets each waypoint, with its time.
     fn advance(&mut self, paths: &Self::Paths, dt: f32, passed: impl FnMut(u32, f32)) -> Vec2;
 
+    /// The way that it goes.
     fn direction(&self, paths: &Self::Paths) -> Vec2;
 
     /// The key that sorts events by time, and then by entity.
     fn order(entity: Entity, time: f32) -> impl Ord;
 }
 
+/// What steps hand-written followers: hecs in one [`Variant`], or another engine.
+pub trait Driver {
+    /// The workload of these.
+    fn drive<F: Follower>(self, followers: Vec<F>, paths: F::Paths) -> Workload;
+}
+
+impl Driver for Variant {
+    fn drive<F: Follower>(self, followers: Vec<F>, paths: F::Paths) -> Workload {
+        drive(followers, paths, self)
+    }
+}
+
 #[derive(Default)]
 struct Heading(Vec2);
 
 /// Queries the followers through `for_each`, which is hecs's fastest way.
-pub(super) fn drive<F: Follower>(followers: Vec<F>, paths: F::Paths, variant: Variant) -> Workload {
+fn drive<F: Follower>(followers: Vec<F>, paths: F::Paths, variant: Variant) -> Workload {
     let (mut world, mut builder) = (World::new(), EntityBuilder::new());
     for (index, mut follower) in followers.into_iter().enumerate() {
         follower.advance(&paths, 0.0, |_, _| {});

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use ecs_motion::{Entity, Vec2};
 
-use super::baseline::{Follower, drive};
-use super::{CURVES, Shape, Variant};
+use super::baseline::{Driver, Follower};
+use super::{CURVES, Shape};
 use crate::Workload;
 
 struct Segment {
@@ -111,7 +111,7 @@ impl Follower for Cached {
 }
 
 /// The faster of the two followers for this shape.
-pub fn careful(shape: Shape, variant: Variant, count: usize) -> Workload {
+pub fn careful(shape: Shape, driver: impl Driver, count: usize) -> Workload {
     let (paths, starts) = shape.cast(count);
     let each = paths[0].len() - 1;
     let segments: Vec<Segment> = (paths.iter().flat_map(|path| path.windows(2)).enumerate())
@@ -141,12 +141,12 @@ pub fn careful(shape: Shape, variant: Variant, count: usize) -> Workload {
         each: each as u32,
     };
     if shape == CURVES {
-        return drive(cursors.collect(), table, variant);
+        return driver.drive(cursors.collect(), table);
     }
     let cached = cursors.map(|cursor| Cached {
         end: Vec2::ZERO,
         direction: Vec2::ZERO,
         cursor,
     });
-    drive(cached.collect(), table, variant)
+    driver.drive(cached.collect(), table)
 }

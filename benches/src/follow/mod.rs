@@ -6,9 +6,10 @@ mod cast;
 mod ours;
 mod plain;
 
+pub use baseline::{Driver, Follower};
 pub use careful::careful;
 pub use cast::{CURVES, ROADS, Shape, Start, Variant};
-pub(crate) use ours::populate;
+pub use ours::populate;
 pub use ours::{after_removal, on_slices, ours, some_paused};
 pub use plain::plain;
 

@@ -11,7 +11,7 @@ use super::{ROADS, Shape, Variant, read_event};
 use crate::{DT, Workload};
 
 /// A world of followers, and their paths.
-pub(crate) fn populate(shape: Shape, variant: Variant, count: usize) -> (World, PathSet) {
+pub fn populate(shape: Shape, variant: Variant, count: usize) -> (World, PathSet) {
     let (points, starts) = shape.cast(count);
     let (mut world, mut paths, mut builder) = (World::new(), PathSet::new(), EntityBuilder::new());
     let ids: Vec<PathId> = points

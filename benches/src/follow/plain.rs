@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use ecs_motion::{Entity, Vec2};
 
-use super::baseline::{Follower, drive};
-use super::{Shape, Variant};
+use super::Shape;
+use super::baseline::{Driver, Follower};
 use crate::Workload;
 
 /// Waypoints, with the lengths between them worked out once.
@@ -55,7 +55,7 @@ impl Follower for Plain {
 }
 
 /// Followers that each hold their path, consume its segments in a loop, and interpolate.
-pub fn plain(shape: Shape, variant: Variant, count: usize) -> Workload {
+pub fn plain(shape: Shape, driver: impl Driver, count: usize) -> Workload {
     let (paths, starts) = shape.cast(count);
     let paths: Vec<Arc<Path>> = (paths.into_iter())
         .map(|points| {
@@ -74,5 +74,5 @@ pub fn plain(shape: Shape, variant: Variant, count: usize) -> Workload {
         speed: start.speed,
         finished: false,
     });
-    drive(followers.collect(), (), variant)
+    driver.drive(followers.collect(), ())
 }

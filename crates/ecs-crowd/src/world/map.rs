@@ -51,7 +51,11 @@ pub fn would_block_for(
     })
 }
 
-fn blocks<Gates: Iterator<Item = Vec2>>(world: &World, cells: &[impl Into<UVec2> + Copy], gates: impl Fn(FieldId) -> Gates) -> bool {
+fn blocks<Gates: Iterator<Item = Vec2>>(
+    world: &World,
+    cells: &[impl Into<UVec2> + Copy],
+    gates: impl Fn(FieldId) -> Gates,
+) -> bool {
     let Some(grid) = grid_of(world) else {
         return false;
     };
