@@ -66,6 +66,21 @@ pub(crate) fn transpose<S: Simd>(simd: S, of_lane: impl Fn(usize) -> [f32; 4]) -
     [a, b, c, d]
 }
 
+/// Undoes [`transpose`].
+#[inline(always)]
+pub(crate) fn untranspose<S: Simd>(
+    [a, b, c, d]: [Floats<S>; 4],
+    mut to_lane: impl FnMut(usize, [f32; 4]),
+) {
+    let (even, odd) = (a.interleave(c), b.interleave(d));
+    let (front, back) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+    for (pair, two) in [front.0, front.1, back.0, back.1].into_iter().enumerate() {
+        let (first, second) = two.split();
+        to_lane(2 * pair, first.to_array());
+        to_lane(2 * pair + 1, second.to_array());
+    }
+}
+
 /// A point or a direction in each lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Xy<S: Simd> {
@@ -79,14 +94,6 @@ impl<S: Simd> Xy<S> {
         Self {
             x: splat(simd, 0.0),
             y: splat(simd, 0.0),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn load(simd: S, [x, y]: [[f32; LANES]; 2]) -> Self {
-        Self {
-            x: Floats::load_array(simd, x),
-            y: Floats::load_array(simd, y),
         }
     }
 
@@ -107,8 +114,11 @@ impl<S: Simd> Xy<S> {
 
     /// With -0 turned into 0, since targets differ in which of them is the lesser.
     #[inline(always)]
-    pub(crate) fn to_arrays(self) -> [[f32; LANES]; 2] {
-        [(self.x + 0.0).to_array(), (self.y + 0.0).to_array()]
+    pub(crate) fn plain(self) -> Self {
+        Self {
+            x: self.x + 0.0,
+            y: self.y + 0.0,
+        }
     }
 
     #[inline(always)]

@@ -55,7 +55,7 @@ pub use navigate::{Beacon, Navigate, Navigators};
 pub use path_grid::{self, Field, FieldId, Grid, GridError, Ground};
 pub use separation::{Separate, Separation};
 pub use walls::{Barriers, Crash, Walls};
-pub use world::{Crowd, Pick, would_block, would_block_for};
+pub use world::{Crowd, Pick, grid, grid_mut, would_block, would_block_for};
 
 /// Adds this crate's components to a schema, for snapshots, hashes and saves.
 #[must_use]

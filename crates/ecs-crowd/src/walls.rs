@@ -1,6 +1,7 @@
 //! Bodies that stop at a grid's walls.
 
 use ecs_motion::{Move2D, StateHash, StateHasher, Vec2};
+use path_grid::internal::Glance;
 use path_grid::{Grid, Touch};
 
 use crate::error::{check_columns, check_dt};
@@ -66,6 +67,13 @@ pub struct Barriers {
     sorted: Vec<(usize, Break)>,
     breaks: Vec<Break>,
     crashes: Vec<Crash>,
+    busy: Vec<u32>,
+}
+
+/// Splits off the first breaks, as far as they are a row's.
+fn take_own<'a>(rest: &mut &'a [(usize, Break)], row: usize) -> &'a [(usize, Break)] {
+    let count = rest.iter().take_while(|(_, gap)| gap.row == row).count();
+    rest.split_off(..count).unwrap_or_default()
 }
 
 /// One row, as it goes through a step.
@@ -110,10 +118,10 @@ impl Barriers {
         sorted.extend(moves.breaks.iter().copied().enumerate());
         sorted.sort_unstable_by_key(|&(place, gap)| (gap.row, place));
 
-        let mut rest = &sorted[..];
-        for (row, mover) in movers.iter_mut().enumerate() {
-            let own;
-            (own, rest) = rest.split_at(rest.iter().take_while(|(_, gap)| gap.row == row).count());
+        self.note_busy(&moves, movers.len(), Glance::new(grid), &sorted);
+        let (mut rest, busy) = (&sorted[..], std::mem::take(&mut self.busy));
+        for row in busy.iter().map(|&row| row as usize) {
+            let (mover, own) = (&mut movers[row], take_own(&mut rest, row));
             let (radius, mut walls) = (moves.colliders[row].radius, moves.walls_of(row));
             let rests = mover.is_paused() && moves.previous[row].0 == moves.positions[row].0;
             if mover.is_paused() && walls == Walls::Finish {
@@ -136,8 +144,30 @@ impl Barriers {
             *end = self.travel(&mut traveller, moves.previous[row].0, own, *end, dt);
         }
         self.breaks.extend(rest.iter().map(|&(_, gap)| gap));
-        self.sorted = sorted;
+        (self.sorted, self.busy) = (sorted, busy);
         Ok(&self.crashes)
+    }
+
+    /// Lists the rows that are near a wall or have a break, with no branch on that.
+    fn note_busy<Id>(
+        &mut self,
+        moves: &Moves<'_, Id>,
+        rows: usize,
+        glance: Glance<'_>,
+        breaks: &[(usize, Break)],
+    ) {
+        self.busy.resize(rows + 1, 0);
+        let (mut count, mut breaks) = (0, breaks.iter().map(|(_, gap)| gap.row).peekable());
+        let ways = moves.previous.iter().zip(&*moves.positions);
+        for (row, ((from, to), body)) in ways.zip(moves.colliders).take(rows).enumerate() {
+            let mut is_busy = !glance.is_clear(from.0, to.0, body.radius);
+            while breaks.next_if_eq(&row).is_some() {
+                is_busy = true;
+            }
+            self.busy[count] = row as u32;
+            count += usize::from(is_busy);
+        }
+        self.busy.truncate(count);
     }
 
     /// The breaks of the last step, as the walls have left them. Give these to

@@ -49,7 +49,8 @@ impl StateHasher {
     }
 }
 
-/// Implements [`StateHash`] for a struct. Leaving a field out does not compile.
+/// Implements [`StateHash`] for a struct, or for an enum that is `Copy` and has no fields. Leaving a
+/// field out does not compile.
 ///
 /// `field => expression` hashes the expression in place of a field whose type has no
 /// implementation, such as `kills => *kills as u64` for a `usize`.
@@ -60,10 +61,14 @@ impl StateHasher {
 /// struct Enemy;
 /// struct Health(i32);
 /// struct Tower { range: f32, kills: usize }
+/// #[derive(Clone, Copy)]
+/// enum Team { Red, Blue }
+/// impl_state_hash!(enum Team);
 /// impl_state_hash!(Enemy);
 /// impl_state_hash!(Health(points));
 /// impl_state_hash!(Tower { range, kills => *kills as u64 });
 ///
+/// assert_ne!(StateHasher::hash(&Team::Red), StateHasher::hash(&Team::Blue));
 /// assert_ne!(StateHasher::hash(&Health(1)), StateHasher::hash(&Health(2)));
 /// ```
 #[macro_export]
@@ -79,6 +84,14 @@ macro_rules! impl_state_hash {
                     $crate::impl_state_hash!(@value $field $($value)?),
                     _hasher,
                 );)*
+            }
+        }
+    };
+    (enum $type:ident) => {
+        impl $crate::StateHash for $type {
+            #[inline]
+            fn hash_state(&self, hasher: &mut $crate::StateHasher) {
+                $crate::StateHash::hash_state(&(*self as i64), hasher);
             }
         }
     };

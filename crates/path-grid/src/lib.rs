@@ -47,7 +47,7 @@ pub use way::Wayfinder;
 pub mod internal {
     use crate::Field;
     pub use crate::field::{Askers, BLOCK, Block};
-    pub use crate::walls::is_near_a_corner;
+    pub use crate::walls::Glance;
 
     /// The bytes that a field has allocated.
     pub fn bytes_of(field: Field<'_>) -> usize {

@@ -95,7 +95,9 @@ impl View {
                 },
             );
         }
-        self.square(game.keep, 0.8, WHITE);
+        self.square(game.keep, 0.9, WHITE);
+        let label = self.pixel(game.keep) + vec2(-0.36, 0.1) * self.scale;
+        draw_text("KEEP", label.x, label.y, 0.42 * self.scale, GROUND);
         for (tower, at, heading) in &mut game.world.query::<(&Tower, &Position, &Heading)>() {
             self.square(at.0, 0.96, STONE);
             self.disc(at.0, 0.26, color(tower.kind));

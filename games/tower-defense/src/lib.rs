@@ -3,6 +3,9 @@
 
 mod game;
 mod pieces;
+mod saves;
+mod setup;
 
-pub use game::{DT, Game, Refusal, Setup, State};
+pub use game::{DT, Game, Refusal, State};
 pub use pieces::{Creep, Kind, RADIUS, SHOT_RADIUS, SHOT_SPEED, Stats, Tower};
+pub use setup::Setup;

@@ -12,6 +12,8 @@ use macroquad::prelude::*;
 use tower_defense::{DT, Game, Kind, Refusal, Setup};
 
 const SAVE: &str = "tower-defense.save";
+/// How long a message hides the help.
+const NOTE_SECONDS: f64 = 3.0;
 
 fn window() -> Conf {
     Conf {
@@ -33,8 +35,14 @@ async fn main() {
 async fn play() -> Result<(), Box<dyn Error>> {
     let (mut game, mut clock) = (Game::new(Setup::default())?, Clock::new(1.0 / DT));
     let (mut kind, mut is_paused, mut note) = (Kind::Arrow, false, String::new());
+    let mut noted_at: f64 = 0.0;
     loop {
         let view = View::of(&game);
+        if is_mouse_button_pressed(MouseButton::Left) || !get_keys_pressed().is_empty() {
+            noted_at = get_time();
+        } else if get_time() > noted_at + NOTE_SECONDS {
+            note.clear();
+        }
         let cell = game
             .grid()
             .cell_at(view.point(mouse_position()))

@@ -1,6 +1,6 @@
 //! The game's own components, and their numbers.
 
-use ecs_motion::{StateHash, StateHasher, impl_state_hash};
+use ecs_motion::impl_state_hash;
 use serde::{Deserialize, Serialize};
 
 /// That of a creep.
@@ -63,15 +63,20 @@ pub struct Creep {
     pub slowed: u32,
 }
 
+impl Creep {
+    pub fn new(health: f32) -> Self {
+        Self {
+            health,
+            full: health,
+            slowed: 0,
+        }
+    }
+}
+
 impl_state_hash!(Tower { kind, reload });
 impl_state_hash!(Creep {
     health,
     full,
     slowed
 });
-
-impl StateHash for Kind {
-    fn hash_state(&self, hasher: &mut StateHasher) {
-        (*self as u8).hash_state(hasher);
-    }
-}
+impl_state_hash!(enum Kind);

@@ -2,7 +2,7 @@
 
 use benches::DT;
 use ecs_crowd::{Collider, Crowd, FieldId, Grid, Ground, Layers, Navigate, Separate};
-use ecs_motion::{Direction, Entity, Motion, Move2D, PathSet, Position, Vec2, World};
+use ecs_motion::{Direction, Motion, Move2D, PathSet, Position, Vec2, World};
 use test_support::Dice;
 
 use super::{HORDE, Play};
@@ -12,7 +12,6 @@ pub(super) struct Horde {
     motion: Motion,
     crowd: Crowd,
     paths: PathSet,
-    map: Entity,
     field: FieldId,
     dice: Dice,
     tick: u32,
@@ -33,15 +32,14 @@ impl Horde {
         let field = grid.add_field([HORDE.player(0)], HORDE.radius).unwrap();
         let (mut world, motion, crowd, paths) =
             (World::new(), Motion::new(), Crowd::new(), PathSet::new());
-        let (map, dice) = (world.spawn((grid,)), Dice::new(1));
+        world.spawn((grid,));
         let mut horde = Self {
             world,
             motion,
             crowd,
             paths,
-            map,
             field,
-            dice,
+            dice: Dice::new(1),
             tick: 0,
             kills: 0,
         };
@@ -54,13 +52,10 @@ impl Horde {
 }
 
 fn ghoul(at: Vec2, field: FieldId) -> (Position, Direction, Move2D, Navigate, Collider, Separate) {
-    let walk = Move2D::new()
-        .with_max_speed(HORDE.speed)
-        .with_instant_acceleration();
     (
         Position(at),
         Direction::default(),
-        walk,
+        Move2D::at_speed(HORDE.speed),
         Navigate::new(field),
         Collider::new(HORDE.radius),
         Separate::new(),
@@ -77,11 +72,8 @@ impl Play for Horde {
         } = self;
         self.tick += 1;
         let player = HORDE.player(self.tick);
-        world
-            .get::<&mut Grid>(self.map)
-            .unwrap()
-            .set_goals(self.field, [player])
-            .unwrap();
+        let grid = ecs_crowd::grid_mut(world).unwrap();
+        grid.set_goals(self.field, [player]).unwrap();
         crowd.before_step(world, motion).unwrap();
         motion.step(world, &self.paths, DT).unwrap();
         crowd.after_step(world, motion, DT).unwrap();

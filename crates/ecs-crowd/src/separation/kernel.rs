@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use super::neighbours::{MOST, Neighbours};
 use super::tuning::*;
 use crate::index::Table;
-use crate::lanes::{Bits, Floats, LANES, Mask, Xy, splat, transpose};
+use crate::lanes::{Bits, Floats, LANES, Mask, Xy, splat, transpose, untranspose};
 
 /// The square of a shorter length may be zero.
 const TINY: f32 = 1e-18;
@@ -22,21 +22,19 @@ const TINY: f32 = 1e-18;
 #[repr(align(32))]
 pub(super) struct Seen(pub(super) [[f32; 4]; 2]);
 
-/// What only they themselves need of eight bodies, and what becomes of them.
+/// What only a body itself reads and writes, in half a cache line.
+///
+/// The first four are its pace, its eagerness and its last shift. The pace is the step that it would
+/// take at its full speed, and the kernel leaves [`MOVED`] and [`SLOWED`] in its place. The other four
+/// are then where it ends up from its start, and its new velocity over its old speed.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Group {
-    /// The step that it would take at its full speed.
-    pub(super) pace: [f32; LANES],
-    pub(super) eagerness: [f32; LANES],
-    pub(super) last: [[f32; LANES]; 2],
-    /// Where it ends up, from its start, if it `is_moved`.
-    pub(super) shift: [[f32; LANES]; 2],
-    /// Its new velocity over its old speed, if it `is_slowed`.
-    pub(super) course: [[f32; LANES]; 2],
-    /// A bit for each lane.
-    pub(super) is_moved: u8,
-    pub(super) is_slowed: u8,
-}
+#[repr(align(32))]
+pub(super) struct Slate(pub(super) [[f32; 4]; 2]);
+
+pub(super) const MOVED: u32 = 1;
+pub(super) const SLOWED: u32 = 2;
+
+pub(super) type Group = [Slate; LANES];
 
 #[derive(Clone, Copy)]
 struct Bodies<S: Simd> {
@@ -143,10 +141,9 @@ pub(super) fn solve<S: Simd>(
 impl<S: Simd> Askers<S> {
     #[inline(always)]
     fn new(simd: S, own: Bodies<S>, group: &Group) -> Self {
-        let (zero, pace) = (splat(simd, 0.0), Floats::load_array(simd, group.pace));
-        let zeal = (Floats::load_array(simd, group.eagerness) * 2.0)
-            .min(1.0)
-            .max(zero);
+        let (zero, [pace, eagerness, ..]) =
+            (splat(simd, 0.0), transpose(simd, |lane| group[lane].0[0]));
+        let zeal = (eagerness * 2.0).min(1.0).max(zero);
         Self {
             simd,
             own,
@@ -273,7 +270,8 @@ impl<S: Simd> Askers<S> {
     /// Adds the push to the step, and calms what would jitter.
     #[inline(always)]
     fn finish(&self, step: Xy<S>, is_held: Mask<S>, group: &mut Group, dt: f32) {
-        let (simd, own, last) = (self.simd, self.own, Xy::load(self.simd, group.last));
+        let [_, eagerness, x, y] = transpose(self.simd, |lane| group[lane].0[0]);
+        let (simd, own, last) = (self.simd, self.own, Xy { x, y });
         let (zero, one, none) = (splat(simd, 0.0), splat(simd, 1.0), Xy::zero(simd));
         let diameter = own.radius * 2.0;
         let push = self
@@ -286,7 +284,6 @@ impl<S: Simd> Askers<S> {
 
         let still = (self.pace * STILL).min(diameter * MOST_STILL) * (one - self.zeal * 0.6);
         let still = self.is_deep.select(zero, still).max(diameter * LEAST_STILL);
-        let eagerness = Floats::load_array(simd, group.eagerness);
         let weariness = (-eagerness).max(zero);
         let is_dropped = is_touched
             & shift
@@ -310,14 +307,20 @@ impl<S: Simd> Askers<S> {
             .select(eagerness - WEARIED, eagerness)
             .max(-1.0);
         let eagerness = (eagerness.max(zero) + change).min(one).max(zero);
-        group.eagerness = (is_weary.select(wearier, eagerness) + 0.0).to_array();
-        group.last = last
-            .or_where(shift.dot(shift).simd_gt(zero), shift)
-            .to_arrays();
-        group.shift = shift.to_arrays();
-        group.course = step.times(one / own.step.max(TINY)).to_arrays();
-        group.is_moved = (is_touched | is_opposed).to_bitmask() as u8;
+        let eagerness = is_weary.select(wearier, eagerness) + 0.0;
+        let last = last.or_where(shift.dot(shift).simd_gt(zero), shift).plain();
+        let (shift, course) = (shift.plain(), step.times(one / own.step.max(TINY)).plain());
+        let flag =
+            |mask: Mask<S>, bit: u32| mask.select(Bits::splat(simd, bit), Bits::splat(simd, 0));
         // Those that squeeze past each other need their momentum.
-        group.is_slowed = ((is_held | is_dropped) & !is_opposed).to_bitmask() as u8;
+        let flags = flag(is_touched | is_opposed, MOVED)
+            | flag((is_held | is_dropped) & !is_opposed, SLOWED);
+        untranspose(
+            [flags.bitcast(), eagerness, last.x, last.y],
+            |lane, four| group[lane].0[0] = four,
+        );
+        untranspose([shift.x, shift.y, course.x, course.y], |lane, four| {
+            group[lane].0[1] = four
+        });
     }
 }

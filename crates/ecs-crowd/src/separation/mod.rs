@@ -10,10 +10,10 @@ use std::ops::RangeInclusive;
 
 use ecs_motion::{Move2D, Pace, Position, Vec2};
 use fearless_simd::{Level, dispatch};
-use path_grid::internal::is_near_a_corner;
+use path_grid::internal::Glance;
 
 pub use component::Separate;
-use kernel::{Group, Seen};
+use kernel::{Group, MOVED, SLOWED, Seen, Slate};
 
 use crate::error::{check_columns, check_dt};
 use crate::index::{Circles, FURTHEST, Table};
@@ -103,6 +103,9 @@ impl Separation {
         if dt > 0.0 && !movers.is_empty() {
             self.index(&moves, separates, movers);
             self.load(&moves, separates, movers, dt);
+            moves
+                .grid
+                .inspect(|grid| self.find_posts(Glance::new(grid)));
             self.solve(dt);
             self.store(moves.positions, moves.paces, separates, movers);
         }
@@ -110,6 +113,7 @@ impl Separation {
     }
 
     /// Sorts the bodies by where they start. One that is not pushed counts as where it ends.
+    #[inline(never)]
     fn index<Id: BodyId>(
         &mut self,
         moves: &Moves<'_, Id>,
@@ -160,6 +164,7 @@ impl Separation {
     }
 
     /// Copies what the kernel reads into the order of slots.
+    #[inline(never)]
     fn load<Id: BodyId>(
         &mut self,
         moves: &Moves<'_, Id>,
@@ -171,6 +176,7 @@ impl Separation {
         self.groups.resize(groups, Group::default());
         self.seen.resize(groups * LANES, Seen::default());
         self.seen[self.table.len()..].fill(Seen::default());
+        let has_walls = moves.grid.is_some();
         for (row, (&slot, separate)) in self.slots.iter().zip(separates).enumerate() {
             if slot == NOWHERE {
                 continue;
@@ -184,19 +190,27 @@ impl Separation {
             let way = wish * if step > 0.0 { 1.0 / step } else { 0.0 };
             let give = mover.map_or(0.0, |_| separate.give(radius));
             let (slot, lot) = (slot as usize, lot(moves.ids[row].to_number()));
-            let grid =
-                (moves.grid).filter(|_| mover.is_some() && moves.walls_of(row) == Walls::Slide);
-            let is_at_post = grid
-                .is_some_and(|grid| is_near_a_corner(grid, start, radius * tuning::NEAR_A_POST));
-            let signed = if is_at_post { -radius } else { radius };
+            // The sign says that it is at a post. Here it is set for all that could be.
+            let may_be_at_post =
+                has_walls && mover.is_some() && moves.walls_of(row) == Walls::Slide;
+            let signed = if may_be_at_post { -radius } else { radius };
             self.seen[slot] = Seen([[start.x, start.y, signed, give], [way.x, way.y, step, lot]]);
 
-            let (group, lane) = (&mut self.groups[slot / LANES], slot % LANES);
             let seconds = moves.paces.get(row).map_or(dt, |pace| pace.times(dt));
-            group.pace[lane] =
-                mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * seconds);
-            group.eagerness[lane] = separate.eagerness;
-            [group.last[0][lane], group.last[1][lane]] = separate.last.to_array();
+            let pace = mover.map_or(0.0, |mover| mover.max_speed() * mover.throttle() * seconds);
+            self.groups.as_flattened_mut()[slot].0[0] =
+                [pace, separate.eagerness, separate.last.x, separate.last.y];
+        }
+    }
+
+    /// In the order of slots, neighbours follow each other, so that the branches are foreseen.
+    fn find_posts(&mut self, glance: Glance<'_>) {
+        for Seen([[x, y, radius, _], _]) in &mut self.seen {
+            if *radius < 0.0
+                && !glance.is_near_a_corner(Vec2::new(*x, *y), -*radius * tuning::NEAR_A_POST)
+            {
+                *radius = -*radius;
+            }
         }
     }
 
@@ -220,18 +234,28 @@ impl Separation {
             if slot == NOWHERE || !is_pushed(separate, Some(mover), paces.get(row)) {
                 continue;
             }
-            let (group, lane) = (&self.groups[slot as usize / LANES], slot as usize % LANES);
-            let of = |[xs, ys]: &[[f32; LANES]; 2]| Vec2::new(xs[lane], ys[lane]);
-            (separate.eagerness, separate.last) = (group.eagerness[lane], of(&group.last));
-            let is_moved = group.is_moved >> lane & 1 != 0;
-            position.0 = select_unpredictable(is_moved, start.0 + of(&group.shift), position.0);
-            let (old, is_slowed) = (mover.velocity(), group.is_slowed >> lane & 1 != 0);
-            let velocity = select_unpredictable(is_slowed, of(&group.course) * old.length(), old);
+            let Slate([[flags, eagerness, x, y], [right, up, across, along]]) =
+                self.groups.as_flattened()[slot as usize];
+            (separate.eagerness, separate.last) = (eagerness, Vec2::new(x, y));
+            let (has, old) = (|flag: u32| flags.to_bits() & flag != 0, mover.velocity());
+            position.0 = either(has(MOVED), start.0 + Vec2::new(right, up), position.0);
+            let velocity = either(has(SLOWED), Vec2::new(across, along) * old.length(), old);
             if velocity.is_finite() {
                 mover.set_velocity(velocity);
             }
         }
     }
+}
+
+/// Chosen as bits, since x86 has no conditional move for floats.
+#[inline(always)]
+fn either(is_first: bool, first: Vec2, second: Vec2) -> Vec2 {
+    let bits = |Vec2 { x, y }: Vec2| u64::from(y.to_bits()) << 32 | u64::from(x.to_bits());
+    let chosen = select_unpredictable(is_first, bits(first), bits(second));
+    Vec2::new(
+        f32::from_bits(chosen as u32),
+        f32::from_bits((chosen >> 32) as u32),
+    )
 }
 
 #[inline]

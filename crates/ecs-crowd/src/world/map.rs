@@ -1,5 +1,6 @@
 //! The grid of a world, and what involves both it and the entities.
 
+use ecs_motion::hecs::Ref;
 use ecs_motion::{Entity, Position, Vec2, World};
 use path_grid::{FieldId, Grid, UVec2};
 
@@ -10,9 +11,22 @@ fn holder(world: &World) -> Option<Entity> {
     world.query::<Entity>().with::<&Grid>().iter().min()
 }
 
+/// The grid of a world, whichever entity holds it.
+///
+/// # Panics
+/// As in hecs, while it is being written.
+pub fn grid(world: &World) -> Option<Ref<'_, Grid>> {
+    world.get::<&Grid>(holder(world)?).ok()
+}
+
+/// The same, to change it.
+pub fn grid_mut(world: &mut World) -> Option<&mut Grid> {
+    world.query_one_mut::<&mut Grid>(holder(world)?).ok()
+}
+
 /// A clone of the world's grid, which copies nothing.
 pub(super) fn grid_of(world: &World) -> Option<Grid> {
-    Some(Grid::clone(&*world.get::<&Grid>(holder(world)?).ok()?))
+    grid(world).as_deref().cloned()
 }
 
 /// Checks that there is a grid if one is needed, and no second one.
@@ -87,9 +101,7 @@ impl Beacons {
         if self.0.is_empty() {
             return Ok(());
         }
-        let Some(grid) =
-            holder(world).and_then(|holder| world.query_one_mut::<&mut Grid>(holder).ok())
-        else {
+        let Some(grid) = grid_mut(world) else {
             return Ok(());
         };
         self.0

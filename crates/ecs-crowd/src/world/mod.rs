@@ -17,7 +17,7 @@ use apart::Apart;
 use columns::{any, read, write};
 use line::Line;
 use map::Beacons;
-pub use map::{would_block, would_block_for};
+pub use map::{grid, grid_mut, would_block, would_block_for};
 pub use picks::Pick;
 use shots::Shots;
 use walled::Walled;

@@ -1,10 +1,12 @@
 //! Solid cells as walls: sight, casts and slides.
 
+mod glance;
 mod slide;
 mod sweep;
 
 use glam::{DVec2, Vec2};
 
+pub use glance::Glance;
 use slide::inside;
 use sweep::Contact;
 pub(crate) use sweep::Terrain;
@@ -16,8 +18,6 @@ use crate::{Field, Grid};
 const LEAST_RADIUS: f64 = 1e-3;
 /// And as this share of the furthest coordinate, so that no rounding puts its centre in a wall.
 const ROUNDING: f64 = 5e-7;
-/// More cells than those two and the rounding of an f32 can add to a radius.
-const MARGIN: f32 = 0.0625;
 /// A box of more cells is not worth a look before the sweep.
 const QUICK_LOOK: usize = 64;
 
@@ -95,57 +95,6 @@ impl Field<'_> {
     }
 }
 
-/// Whether a corner of a wall sticks out less than `reach` from a point, as a door's post does.
-#[inline]
-pub fn is_near_a_corner(grid: &Grid, point: Vec2, reach: f32) -> bool {
-    Sweep::new(grid, point, point, reach).is_some_and(
-        |Sweep {
-             terrain,
-             from,
-             radius,
-             ..
-         }| {
-            terrain
-                .near(from + 0.5, from + 0.5, (radius - 0.5).max(0.0))
-                .spots()
-                .any(|[x, y]| {
-                    let cells = [[x, y], [x - 1, y], [x, y - 1], [x - 1, y - 1]];
-                    from.distance_squared(DVec2::new(x.into(), y.into())) < radius * radius
-                        && cells
-                            .into_iter()
-                            .filter(|&cell| terrain.is_wall(cell))
-                            .count()
-                            == 1
-                })
-        },
-    )
-}
-
-/// The usual case, with one branch: the move and a margin lie in two by two cells, and those are free.
-#[inline(always)]
-fn is_plainly_clear(grid: &Grid, from: Vec2, to: Vec2, radius: f32) -> bool {
-    let (frame, scale) = (&grid.frame, 1.0 / grid.frame.side);
-    let (from, to) = ((from - frame.origin) * scale, (to - frame.origin) * scale);
-    let (middle, reach) = (
-        (from + to) * 0.5,
-        (from - to).abs() * 0.5 + (radius * scale + MARGIN),
-    );
-    let (low, high) = (middle - reach, middle + reach);
-    let is_inside = low.cmpge(Vec2::ZERO) & high.cmplt(frame.size().as_vec2());
-    if !(is_inside.all() & (radius >= 0.0)) {
-        return false;
-    }
-    let ([left, bottom], [right, top]) = (low.as_uvec2().to_array(), high.as_uvec2().to_array());
-    let is_free =
-        |column: u32, row: u32| grid.cells.costs[(row * frame.size().x + column) as usize] != 0;
-    (right - left < 2)
-        & (top - bottom < 2)
-        & is_free(left, bottom)
-        & is_free(right, bottom)
-        & is_free(left, top)
-        & is_free(right, top)
-}
-
 /// A circle's move, counted in cells.
 struct Sweep<'a> {
     terrain: Terrain<'a>,
@@ -161,7 +110,7 @@ impl<'a> Sweep<'a> {
     #[inline(always)]
     #[track_caller]
     fn new(grid: &'a Grid, from: Vec2, to: Vec2, radius: f32) -> Option<Self> {
-        if is_plainly_clear(grid, from, to, radius) {
+        if Glance::new(grid).is_clear(from, to, radius) {
             return None;
         }
         Self::look_closer(grid, from, to, radius)
@@ -209,7 +158,10 @@ impl<'a> Sweep<'a> {
         let (terrain, frame) = (&self.terrain, self.terrain.frame);
         let (mut start, own) = (
             self.from,
-            [0, 1].map(|axis| *terrain.covered(axis, self.from[axis], 0.0).start()),
+            [
+                *terrain.covered(0, self.from.x, 0.0).start(),
+                *terrain.covered(1, self.from.y, 0.0).start(),
+            ],
         );
         if frame.has(own) && terrain.is_wall(own) {
             let exit = exit().and_then(|point| frame.spot_at(point));

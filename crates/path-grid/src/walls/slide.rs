@@ -45,11 +45,14 @@ impl Terrain<'_> {
     #[inline]
     pub(super) fn near(&self, from: DVec2, to: DVec2, radius: f64) -> Window {
         let (low, high) = (from.min(to) - radius, from.max(to) + radius);
-        let [columns, rows] = [0, 1].map(|axis| {
-            let (first, last) = self.covered(axis, low[axis], high[axis]).into_inner();
-            first..last + 1
-        });
-        Window { columns, rows }
+        let (columns, rows) = (
+            self.covered(0, low.x, high.x),
+            self.covered(1, low.y, high.y),
+        );
+        Window {
+            columns: *columns.start()..columns.end() + 1,
+            rows: *rows.start()..rows.end() + 1,
+        }
     }
 
     /// Slides a circle out of the solid cells that it overlaps by more than `slack`, as far as there

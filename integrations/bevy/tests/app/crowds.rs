@@ -5,12 +5,7 @@ use bevy_wayfare::*;
 use crate::{DT, app, at, drain, placed, run};
 
 fn flying(speed: f32) -> Move2D {
-    Move2D(
-        m::Move2D::new()
-            .with_max_speed(speed)
-            .with_instant_acceleration()
-            .with_throttle(1.0),
-    )
+    Move2D(m::Move2D::at_speed(speed))
 }
 
 #[test]

@@ -250,15 +250,7 @@ impl Play for Defense {
                 knock: Vec2::ZERO,
                 knocked: 0,
             };
-            world.spawn((
-                at,
-                gait,
-                Creep {
-                    health: HEALTH,
-                    full: HEALTH,
-                    slowed: 0,
-                },
-            ));
+            world.spawn((at, gait, Creep::new(HEALTH)));
         }
         while let Some((kind, direction, target)) = self.hits.pop() {
             self.hurt(kind, direction, target);

@@ -105,6 +105,18 @@ impl Move2D {
         self
     }
 
+    /// One that goes along its direction at this speed from its first step, as a shot does.
+    ///
+    /// # Panics
+    /// On a speed that is negative or not finite.
+    #[track_caller]
+    pub fn at_speed(speed: f32) -> Self {
+        (Self::new()
+            .with_max_speed(speed)
+            .with_instant_acceleration())
+        .with_throttle(1.0)
+    }
+
     /// With no momentum: the velocity is direction x maximum speed x throttle, except while an
     /// impulse above the maximum fades.
     #[must_use]
