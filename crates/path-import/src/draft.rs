@@ -7,7 +7,7 @@ use path_core::internal::check_point;
 use path_core::{PathError, Vec2};
 
 use crate::error::quote;
-use crate::level::Labels;
+use crate::level::{Labels, Linked};
 use crate::passed_over::PassedOver;
 use crate::warnings::Warnings;
 use crate::{ErrorKind, ImportError, Level, LevelPath, ReadOptions, limits};
@@ -130,7 +130,7 @@ impl Draft {
         Ok(Level {
             paths: self.paths,
             warnings: [self.warnings.into_list(), passed_over].concat(),
-            linked_files: self.linked_files,
+            linked_files: Linked(self.linked_files),
             origin: None,
         })
     }

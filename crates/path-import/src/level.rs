@@ -11,18 +11,21 @@ use crate::Property;
 pub(crate) type Properties = BTreeMap<String, Property>;
 
 /// The paths of a level file. There is at least one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Level {
     pub(crate) paths: Vec<LevelPath>,
     pub(crate) warnings: Vec<String>,
     pub(crate) origin: Option<[f64; 2]>,
-    pub(crate) linked_files: Vec<PathBuf>,
+    pub(crate) linked_files: Linked,
 }
 
-/// By what was read, wherever its files lie.
-impl PartialEq for Level {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.paths, &self.warnings, self.origin) == (&other.paths, &other.warnings, other.origin)
+/// The other files that a level was read from. Levels are equal by what was read, wherever that lay.
+#[derive(Clone, Debug)]
+pub(crate) struct Linked(pub(crate) Vec<PathBuf>);
+
+impl PartialEq for Linked {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 
@@ -47,7 +50,7 @@ impl Level {
 
     /// The templates and level files that were read with it.
     pub fn linked_files(&self) -> &[PathBuf] {
-        &self.linked_files
+        &self.linked_files.0
     }
 
     /// For GeoJSON, the longitude and latitude in degrees that became the point (0, 0).
