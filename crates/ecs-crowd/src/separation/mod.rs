@@ -203,13 +203,13 @@ impl Separation {
         }
     }
 
-    /// In the order of slots, neighbours follow each other, so that the branches are foreseen.
+    /// In the order of slots, neighbours follow each other, and so share their cells' cache lines.
     fn find_posts(&mut self, glance: Glance<'_>) {
         for Seen([[x, y, radius, _], _]) in &mut self.seen {
-            if *radius < 0.0
-                && !glance.is_near_a_corner(Vec2::new(*x, *y), -*radius * tuning::NEAR_A_POST)
-            {
-                *radius = -*radius;
+            if *radius < 0.0 {
+                let is_near =
+                    glance.is_near_a_corner(Vec2::new(*x, *y), -*radius * tuning::NEAR_A_POST);
+                *radius = f32::from_bits(radius.to_bits() ^ u32::from(!is_near) << 31);
             }
         }
     }

@@ -1,13 +1,16 @@
-//! Separation in a world.
+//! Separation in a world. Those that it pushes meet the walls while they are lined up for it.
 
-use ecs_motion::hecs::Without;
+use ecs_motion::hecs::{Query, Without};
 use ecs_motion::{Arena, ArenaEdge, Entity, Motion, Move2D, Pace, Position, World};
 
 use super::columns::{any, read, read_or, write};
 use super::line::Line;
-use crate::{Collider, CrowdError, Grid, Separate, Separation, Walls};
+use super::walled::Stops;
+use crate::{Collider, CrowdError, Grid, Navigate, Separate, Separation, Walls};
 
 type Pushed<'a> = (&'a Position, &'a Collider, &'a Separate, &'a Move2D);
+type Guided<'a> = (Pushed<'a>, &'a Navigate);
+type Unguided<'a> = Without<Pushed<'a>, &'a Navigate>;
 type Pushing<'a> = Without<(&'a Position, &'a Collider, &'a Separate), &'a Move2D>;
 
 #[derive(Clone, Debug)]
@@ -17,6 +20,7 @@ pub(super) struct Apart {
     movers: Vec<Move2D>,
     walls: Vec<Walls>,
     paces: Vec<Pace>,
+    navigates: Vec<Navigate>,
 }
 
 impl Apart {
@@ -27,13 +31,14 @@ impl Apart {
             movers: Vec::new(),
             walls: Vec::new(),
             paces: Vec::new(),
+            navigates: Vec::new(),
         }
     }
 
     pub(super) fn step(
         &mut self,
         world: &mut World,
-        grid: Option<&Grid>,
+        walled: Option<(&Grid, &mut Stops)>,
         motion: &Motion,
         line: &mut Line,
         dt: f32,
@@ -41,23 +46,29 @@ impl Apart {
         line.clear();
         self.separates.clear();
         self.movers.clear();
-        read::<Pushed<'_>, _>(world, &mut self.movers);
+        read::<Guided<'_>, _>(world, &mut self.movers);
+        let guided = self.movers.len();
+        read::<Unguided<'_>, _>(world, &mut self.movers);
         if self.movers.is_empty() {
             return Ok(());
         }
-        line.add::<Pushed<'_>>(world);
+        line.add::<Guided<'_>>(world);
+        line.add::<Unguided<'_>>(world);
         line.add::<Pushing<'_>>(world);
-        read::<Pushed<'_>, _>(world, &mut self.separates);
+        read::<Guided<'_>, _>(world, &mut self.separates);
+        read::<Unguided<'_>, _>(world, &mut self.separates);
         read::<Pushing<'_>, _>(world, &mut self.separates);
         line.trace(motion, dt);
         self.paces.clear();
         if any::<(Pushed<'_>, &Pace)>(world) {
-            read_or::<Pushed<'_>, _>(world, &mut self.paces, Pace::default());
+            read_or::<Guided<'_>, _>(world, &mut self.paces, Pace::default());
+            read_or::<Unguided<'_>, _>(world, &mut self.paces, Pace::default());
         }
         let mut moves = line.moves().with_paces(&self.paces);
-        if let Some(grid) = grid {
+        if let Some((grid, _)) = &walled {
             self.walls.clear();
-            read_or::<Pushed<'_>, _>(world, &mut self.walls, Walls::Slide);
+            read_or::<Guided<'_>, _>(world, &mut self.walls, Walls::Slide);
+            read_or::<Unguided<'_>, _>(world, &mut self.walls, Walls::Slide);
             moves = moves.with_walls(grid, &self.walls);
         }
         (self.separation).step(moves, &mut self.separates, &mut self.movers, dt)?;
@@ -70,10 +81,26 @@ impl Apart {
                 line.positions[row] = confined(arena, before, line.positions[row]);
             }
         }
-        write::<Pushed<'_>, _>(world, &line.positions);
-        write::<Pushed<'_>, _>(world, &self.separates);
-        write::<Pushed<'_>, _>(world, &self.movers);
+        if let Some((grid, stops)) = walled {
+            self.navigates.clear();
+            read::<Guided<'_>, _>(world, &mut self.navigates);
+            stops.sweep(
+                line,
+                (grid, &self.walls),
+                &mut self.movers,
+                &self.navigates,
+                dt,
+            )?;
+        }
+        self.put_back::<Guided<'_>>(world, line, 0);
+        self.put_back::<Unguided<'_>>(world, line, guided);
         Ok(())
+    }
+
+    fn put_back<Q: Query>(&self, world: &mut World, line: &Line, first: usize) {
+        write::<Q, _>(world, &line.positions[first..]);
+        write::<Q, _>(world, &self.separates[first..]);
+        write::<Q, _>(world, &self.movers[first..]);
     }
 }
 

@@ -137,7 +137,9 @@ impl Crowd {
             return Err(CrowdError::NotBegun);
         }
         let (grid, line) = (map::grid_of(world), &mut self.line);
-        self.apart.step(world, grid.as_ref(), motion, line, dt)?;
+        self.walled.stops.clear();
+        let stops = grid.as_ref().map(|grid| (grid, &mut self.walled.stops));
+        self.apart.step(world, stops, motion, line, dt)?;
         if let Some(grid) = &grid {
             self.walled.step(world, grid, motion, line, dt)?;
         }

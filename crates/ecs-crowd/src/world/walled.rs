@@ -6,22 +6,58 @@ use path_grid::Grid;
 
 use super::columns::{read, read_or, write};
 use super::line::Line;
-use crate::{Barriers, Break, Collider, CrowdError, Navigate, Shot, Walls};
+use crate::{Barriers, Break, Collider, CrowdError, Navigate, Separate, Shot, Walls};
 
-type Guided<'a> = (&'a Position, &'a Move2D, &'a Navigate);
-type Others<'a> = Without<(&'a Position, &'a Move2D, Or<&'a Collider, &'a Walls>), &'a Navigate>;
+/// Those that keep apart have met the walls already.
+type Loose<'a> = Without<(&'a Position, &'a Move2D), (&'a Collider, &'a Separate)>;
+type Guided<'a> = (Loose<'a>, &'a Navigate);
+type Others<'a> = Without<(Loose<'a>, Or<&'a Collider, &'a Walls>), &'a Navigate>;
 /// They are moved by their knock-backs alone, unless by some rarer behaviour.
 type Knocked<'a> = Without<&'a KnockBack, Or<&'a Move2D, Or<&'a Follow, &'a Parent>>>;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Walled {
-    barriers: Barriers,
+    pub(super) stops: Stops,
     walls: Vec<Walls>,
     movers: Vec<Move2D>,
     navigates: Vec<Navigate>,
-    /// The breaks that the walls have left, for hits.
+}
+
+/// What the walls have done in this step.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stops {
+    barriers: Barriers,
+    /// The breaks that they have left, for hits.
     breaks: Vec<(Entity, Break)>,
     crashes: Vec<(Entity, f32)>,
+}
+
+impl Stops {
+    pub(super) fn clear(&mut self) {
+        self.breaks.clear();
+        self.crashes.clear();
+    }
+
+    /// The first rows of the line have the movers.
+    pub(super) fn sweep(
+        &mut self,
+        line: &mut Line,
+        (grid, walls): (&Grid, &[Walls]),
+        movers: &mut [Move2D],
+        navigates: &[Navigate],
+        dt: f32,
+    ) -> Result<(), CrowdError> {
+        let crashes =
+            (self.barriers).step(line.moves().with_walls(grid, walls), movers, navigates, dt)?;
+        self.crashes.extend(
+            crashes
+                .iter()
+                .map(|crash| (line.ids[crash.row], crash.time)),
+        );
+        let own = (self.barriers.breaks().iter()).filter(|gap| gap.row < movers.len());
+        self.breaks.extend(own.map(|&gap| (line.ids[gap.row], gap)));
+        Ok(())
+    }
 }
 
 impl Walled {
@@ -36,21 +72,13 @@ impl Walled {
         Self::stop_the_knocked(world, grid, motion, line, dt);
         self.take(world, line);
         line.trace(motion, dt);
-        let moves = line.moves().with_walls(grid, &self.walls);
-        let crashes = (self.barriers).step(moves, &mut self.movers, &self.navigates, dt)?;
-        self.crashes.clear();
-        self.crashes.extend(
-            crashes
-                .iter()
-                .map(|crash| (line.ids[crash.row], crash.time)),
-        );
-        self.breaks.clear();
-        self.breaks.extend(
-            self.barriers
-                .breaks()
-                .iter()
-                .map(|&gap| (line.ids[gap.row], gap)),
-        );
+        (self.stops).sweep(
+            line,
+            (grid, &self.walls),
+            &mut self.movers,
+            &self.navigates,
+            dt,
+        )?;
 
         let guided = self.navigates.len();
         write::<Guided<'_>, _>(world, &line.positions);
@@ -101,12 +129,14 @@ impl Walled {
 
     /// Gives a line of bodies the ways that the walls have left them. Those were all that have a `Move2D`.
     pub(super) fn amend(&self, world: &World, line: &mut Line) {
-        line.amend(&self.breaks, |entity| world.satisfies::<&Move2D>(entity));
+        line.amend(&self.stops.breaks, |entity| {
+            world.satisfies::<&Move2D>(entity)
+        });
     }
 
     /// Reports those that have finished, but for shots that were spent before they got to the wall.
     pub(super) fn report(&self, world: &mut World, motion: &mut Motion, dt: f32) {
-        let events = self.crashes.iter().filter_map(|&(entity, time)| {
+        let events = self.stops.crashes.iter().filter_map(|&(entity, time)| {
             if let Ok(shot) = world.query_one_mut::<&mut Shot>(entity) {
                 (!shot.is_spent()).then(|| shot.spend())?;
             }

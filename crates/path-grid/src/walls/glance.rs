@@ -95,36 +95,30 @@ impl<'a> Glance<'a> {
                     .first_chunk()
                     .expect("it is in the window"),
             );
-            u64::from(!(((costs & 0x7f7f_7f7f) + 0x7f7f_7f7f) | costs) & 0x8080_8080)
+            !(((costs & 0x7f7f_7f7f) + 0x7f7f_7f7f) | costs) & 0x8080_8080
         };
         let rows = [solid(0), solid(1), solid(2), solid(3)];
         // Of the four cells around a post, just one is solid.
-        let posts = |below: u64, above: u64| {
+        let posts = |below: u32, above: u32| {
             let (a, b, c, d) = (below, below >> 8, above, above >> 8);
-            (a ^ b ^ c ^ d) & !(a & b | c & d) & 0x80_8080
+            (a ^ b ^ c ^ d) & !(a & b | c & d)
         };
-        let mut all = posts(rows[0], rows[1]) >> 7
-            | posts(rows[1], rows[2]) >> 6
-            | posts(rows[2], rows[3]) >> 5;
-        if all == 0 {
-            return false;
-        }
-        let frame = &self.grid.frame;
-        let (from, radius) = (
-            frame.in_cells(point),
-            f64::from(reach) / f64::from(frame.side),
-        );
-        let mut is_near = false;
-        while all != 0 {
-            let bit = all.trailing_zeros() as usize;
-            let post = DVec2::new(
-                f64::from((left + 1 + bit / 8) as u32),
-                f64::from((bottom + 1 + bit % 8) as u32),
-            );
-            is_near |= from.distance_squared(post) < radius * radius;
-            all &= all - 1;
-        }
-        is_near
+        let first = Vec2::new((left + 1) as u32 as f32, (bottom + 1) as u32 as f32) - place;
+        let squares = |first: f32| {
+            [
+                first * first,
+                (first + 1.0) * (first + 1.0),
+                (first + 2.0) * (first + 2.0),
+            ]
+        };
+        let ([a, b, c], ups) = (squares(first.x), squares(first.y));
+        let near = |row: usize| {
+            let room = cells * cells - ups[row];
+            let within =
+                u32::from(a < room) << 7 | u32::from(b < room) << 15 | u32::from(c < room) << 23;
+            posts(rows[row], rows[row + 1]) & within
+        };
+        near(0) | near(1) | near(2) != 0
     }
 }
 
