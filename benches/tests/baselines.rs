@@ -174,8 +174,8 @@ fn the_heap_finds_our_distances() {
         let [goal, from] = benches::grids::Map::corners(&grid);
         let (flat, mut distances) = (benches::grids::Flat::new(&grid), Vec::new());
         flat.search(flat.index(goal), &mut distances, &mut Default::default());
-        let field = grid.add_field([grid.centre(goal)], 0.0).unwrap();
-        let ours = grid.field(field).distance(grid.centre(from)).unwrap();
+        let field = grid.add_field([grid.center(goal)], 0.0).unwrap();
+        let ours = grid.field(field).distance(grid.center(from)).unwrap();
         test_support::assert_near(
             ours,
             f64::from(distances[flat.index(from) as usize]) / 1024.0,

@@ -29,7 +29,7 @@ fn updating(mut app: App) -> Workload {
 
 fn ours(shape: Shape, count: usize, extras: impl Bundle + Clone) -> Workload {
     let ((mut world, paths), mut app) = (follow::populate(shape, Variant::Bare, count), app());
-    app.add_plugins((MotionPlugin, TransformWritePlugin))
+    app.add_plugins((MotionPlugin::default(), TransformWritePlugin::default()))
         .insert_resource(Paths(paths));
     for &follow in world.query_mut::<&ecs_motion::Follow>() {
         app.world_mut().spawn((Follow(follow), extras.clone()));
@@ -39,7 +39,7 @@ fn ours(shape: Shape, count: usize, extras: impl Bundle + Clone) -> Workload {
 
 fn bridged(count: usize) -> Workload {
     let ((world, paths), mut app) = (follow::populate(ROADS, Variant::Bare, count), app());
-    app.add_plugins((MotionPlugin, BridgePlugin))
+    app.add_plugins((MotionPlugin::default(), BridgePlugin::default()))
         .insert_resource(Paths(paths));
     app.world_mut().resource_mut::<Bridge>().world = world;
     updating(app)

@@ -58,7 +58,7 @@ fn workload<Guide: DynamicBundle>(
 ) -> Workload {
     let (mut world, mut grid, mut dice) =
         (World::new(), Map::Scattered.grid(SIZES[0]), Dice::new(14));
-    let goal = grid.centre(Map::corners(&grid)[0]);
+    let goal = grid.center(Map::corners(&grid)[0]);
     let field = grid.add_field([goal], 0.3).unwrap();
     let has_way = |&at: &Vec2| !grid.is_solid_at(at) && grid.field(field).distance(at).is_some();
     let anywhere = std::iter::repeat_with(|| Vec2::from(dice.point(128.0)) + 128.0);

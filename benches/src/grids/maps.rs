@@ -69,6 +69,6 @@ impl Map {
 
 fn has_way(grid: &Grid, [from, to]: [UVec2; 2]) -> bool {
     path_grid::Wayfinder::new()
-        .find(grid, grid.centre(from), grid.centre(to))
+        .find(grid, grid.center(from), grid.center(to))
         .is_ok()
 }

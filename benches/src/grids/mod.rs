@@ -27,7 +27,7 @@ pub const CASES: [(Map, &str, &str); 3] = [
 /// Builds a field anew, for a goal that moves between the two corners.
 pub fn build(map: Map, cells: usize) -> Workload {
     let mut grid = map.grid(cells);
-    let mut goals = Map::corners(&grid).map(|cell| grid.centre(cell));
+    let mut goals = Map::corners(&grid).map(|cell| grid.center(cell));
     let field = grid.add_field([goals[0]], 0.0).unwrap();
     Workload::without_world(move || {
         goals.reverse();
@@ -43,7 +43,7 @@ pub fn ways(map: Map, cells: usize) -> Workload {
         for &[from, to] in &trips {
             black_box(
                 finder
-                    .find(&grid, grid.centre(from), grid.centre(to))
+                    .find(&grid, grid.center(from), grid.center(to))
                     .unwrap()
                     .len(),
             );

@@ -38,7 +38,7 @@ pub fn print() {
 /// would block it. Returns each one's cost over a build's, and that of opening it again.
 fn shares(map: Map, cells: usize) -> [Vec<f64>; 2] {
     let (mut grid, mut dice) = (map.grid(cells), Dice::new(13));
-    let [from, to] = Map::corners(&grid).map(|cell| grid.centre(cell));
+    let [from, to] = Map::corners(&grid).map(|cell| grid.center(cell));
     let (field, mut finder) = (
         grid.add_field([to], 0.0).unwrap(),
         Wayfinder::new().unstraightened(),

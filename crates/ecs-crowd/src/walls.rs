@@ -219,7 +219,7 @@ impl Barriers {
         if traveller.walls == Walls::Finish {
             let touch = || {
                 grid.cast(from, to, radius)
-                    .map(|touch| (touch.share, touch.centre))
+                    .map(|touch| (touch.share, touch.center))
             };
             let (share, centre) = grid
                 .is_solid_at(from)
@@ -236,7 +236,7 @@ impl Barriers {
         }
         let touched = |Touch {
                            share,
-                           centre,
+                           center: centre,
                            normal,
                            ..
                        }| {

@@ -16,7 +16,7 @@ pub struct Event {
 }
 
 /// A change of place that crossed no ground: a birth inside the step, a wrap, a loop over an open
-/// path, or a seek. See [`Motion::keep_jumps`](crate::Motion::keep_jumps).
+/// path, or a seek. See [`Motion::set_keep_jumps`](crate::Motion::set_keep_jumps).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Jump {

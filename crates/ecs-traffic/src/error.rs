@@ -168,7 +168,7 @@ pub enum RouteError {
     },
     /// The route is empty or broken, or has an edge that the graph has not.
     #[error(transparent)]
-    BadRoute(#[from] EnterError),
+    BadRoute(EnterError),
     /// The route does not lead on from where the mover is.
     #[error(
         "the route starts with {first:?}, which is not the mover's {own:?} and does not follow it"
@@ -181,13 +181,13 @@ pub enum RouteError {
         own: EdgeId,
     },
     /// No route leads to the edge, or the graph has no such edge.
-    #[error("no route leads from {own:?} to {last:?}")]
+    #[error("no route leads from {own:?} to {destination:?}")]
     #[non_exhaustive]
     NoRoute {
         /// The edge that the mover is on.
         own: EdgeId,
         /// The edge given.
-        last: EdgeId,
+        destination: EdgeId,
     },
 }
 

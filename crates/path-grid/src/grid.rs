@@ -58,10 +58,8 @@ impl Grid {
         Ok(Self::of(frame, costs))
     }
 
-    /// Checks a size before anything is read or allocated for it.
-    ///
-    /// # Errors
-    /// As for [`new`](Self::new).
+    /// No part of the API. It checks a size before anything is read or allocated for it.
+    #[doc(hidden)]
     pub fn check_size(columns: u64, rows: u64) -> Result<(), GridError> {
         Frame::new(columns, rows).map(drop)
     }
@@ -127,7 +125,7 @@ impl Grid {
     }
 
     /// The centre of a cell.
-    pub fn centre(&self, cell: impl Into<UVec2>) -> Vec2 {
+    pub fn center(&self, cell: impl Into<UVec2>) -> Vec2 {
         self.frame.origin + (cell.into().as_vec2() + 0.5) * self.frame.side
     }
 

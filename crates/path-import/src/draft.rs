@@ -119,11 +119,12 @@ impl Draft {
 
     /// `wanted` tells what counts as a path in this format.
     pub(crate) fn finish(self, wanted: &str) -> Result<Level, ImportError> {
+        let is_taken = |label: &str| self.paths.iter().any(|path| path.labels.matches(label));
         let left_out = self
             .unreadable
             .list()
             .map(|list| format!("left out {list}"));
-        let passed_over = Vec::from_iter(self.unasked.offer().into_iter().chain(left_out));
+        let passed_over = Vec::from_iter(self.unasked.offer(is_taken).into_iter().chain(left_out));
         if self.paths.is_empty() {
             return Err(self.warnings.no_paths(wanted, &passed_over));
         }

@@ -62,11 +62,11 @@ mod warnings;
 mod xml;
 
 #[cfg(feature = "csv")]
-pub use csv::links::{read_link_bytes, read_links};
+pub use csv::links::{read_link_bytes, read_link_files};
 pub use error::{ErrorKind, ImportError};
 pub use format::Format;
 pub use grids::{LevelGrid, LevelGrids};
 pub use level::{Level, LevelPath};
 pub use property::Property;
-pub use read::{ReadOptions, read_bytes, read_file, read_grid_bytes, read_grids};
+pub use read::{ReadOptions, read_bytes, read_file, read_grid_bytes, read_grid_file};
 pub use roads::RoadNetwork;

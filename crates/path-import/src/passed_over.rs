@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::error::quote;
 
-/// How many labels a warning offers.
+/// How many labels a warning offers, and how many are kept to choose those from.
 const OFFERED: usize = 3;
+const KEPT: usize = 20;
 
 #[derive(Default)]
 pub(crate) struct PassedOver {
@@ -18,9 +19,11 @@ pub(crate) struct PassedOver {
 impl PassedOver {
     pub(crate) fn add(&mut self, what: &'static str, label: &str) {
         *self.counts.entry(what).or_default() += 1;
-        if self.labels.len() < OFFERED && !label.is_empty() && !self.labels.contains(&quote(label))
+        if self.labels.len() < KEPT
+            && !label.is_empty()
+            && !self.labels.iter().any(|known| known == label)
         {
-            self.labels.push(quote(label));
+            self.labels.push(label.to_owned());
         }
     }
 
@@ -33,9 +36,10 @@ impl PassedOver {
         (!all.is_empty()).then(|| all.join(", "))
     }
 
-    /// The warning for shapes that are read on request.
-    pub(crate) fn offer(&self) -> Option<String> {
-        let select = match &self.labels[..] {
+    /// The warning for shapes that are read on request. A label that `is_taken` selects usual paths.
+    pub(crate) fn offer(&self, is_taken: impl Fn(&str) -> bool) -> Option<String> {
+        let free = self.labels.iter().filter(|label| !is_taken(label));
+        let select = match &Vec::from_iter(free.take(OFFERED).map(|label| quote(label)))[..] {
             [] => String::new(),
             labels => format!(", or select {}", labels.join(" or ")),
         };

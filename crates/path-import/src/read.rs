@@ -88,14 +88,14 @@ pub fn read_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<Level, Impo
 /// # Errors
 /// If the file cannot be read, is malformed, holds no grid, is hexagonal or staggered, or is past a
 /// limit. A grid that is too large is refused before it is inflated.
-pub fn read_grids(file: impl AsRef<Path>) -> Result<LevelGrids, ImportError> {
+pub fn read_grid_file(file: impl AsRef<Path>) -> Result<LevelGrids, ImportError> {
     from_file(file.as_ref(), read_grid_text)
 }
 
 /// The same from memory, as [`read_bytes`] reads paths.
 ///
 /// # Errors
-/// As for [`read_grids`].
+/// As for [`read_grid_file`].
 pub fn read_grid_bytes(bytes: impl AsRef<[u8]>, format: Format) -> Result<LevelGrids, ImportError> {
     from_bytes(bytes.as_ref(), format, None, read_grid_text)
 }

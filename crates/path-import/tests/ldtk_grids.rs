@@ -5,7 +5,7 @@ mod common;
 
 use common::{grid_fault, grids};
 use path_import::Format::Ldtk;
-use path_import::read_grids;
+use path_import::read_grid_file;
 
 fn level(name: &str, x: i32, cells: &str) -> String {
     format!(
@@ -51,7 +51,7 @@ fn a_level_in_a_file_of_its_own_is_read() {
     std::fs::write(folder.path().join("cave.ldtkl"), level("Cave", 24, CELLS)).unwrap();
     let inline = grids(project(&[level("Cave", 24, CELLS)]), Ldtk);
     assert_eq!(
-        read_grids(folder.path().join("world.ldtk"))
+        read_grid_file(folder.path().join("world.ldtk"))
             .unwrap()
             .grids(),
         inline.grids()

@@ -71,3 +71,13 @@ fn a_fault_names_its_line_and_cause() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn of_two_columns_that_fit_the_ids_count_and_it_says_so() {
+    let nodes = "index,id,x,y\n0,1,0,0\n1,2,9,0\n2,0,9,9\n";
+    let level = read_link_bytes(nodes, "from,to,directed\n1,2,false\n2,0,1.0\n").unwrap();
+    assert_eq!(all_points(&level)[0], [[0.0, 0.0], [9.0, 0.0]]);
+    assert_warns(level.warnings(), &["\"id\", though \"index\" would fit"]);
+    let network = level.road_network(&mut PathSet::new()).unwrap();
+    assert_eq!(network.graph().edges().count(), 3);
+}

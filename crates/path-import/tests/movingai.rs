@@ -5,7 +5,7 @@ mod common;
 
 use common::{fixture, grid_fault, grids, utf16};
 use path_import::Format::MovingAi;
-use path_import::{read_file, read_grids};
+use path_import::{read_file, read_grid_file};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
 
@@ -17,7 +17,7 @@ fn a_map_is_one_grid_that_is_named_for_its_file() {
         ([4, 2], &[0, 0, 0, 1, 1, 1, 1, 0][..])
     );
     assert_eq!(
-        read_grids(fixture("cellar.map")).unwrap().grids()[0].name(),
+        read_grid_file(fixture("cellar.map")).unwrap().grids()[0].name(),
         "cellar"
     );
     assert!(

@@ -7,7 +7,7 @@ use common::{grids, levels};
 use ecs_crowd::{Collider, Crowd, Navigate};
 use ecs_motion::{Direction, EventKind, Motion, Move2D, PathSet, Position, Vec2, World};
 use path_grid::{Grid, Wayfinder};
-use path_import::{Format, read_grids};
+use path_import::{Format, read_grid_file};
 use test_support::assert_near;
 
 /// A start, a goal and the optimal length.
@@ -27,7 +27,7 @@ fn maps() -> [(Grid, Vec<Problem>); 2] {
             (centre(0), centre(2), numbers[4])
         };
         let problems = std::fs::read_to_string(file("map.scen")).unwrap();
-        let grid = read_grids(file("map")).unwrap().grids()[0]
+        let grid = read_grid_file(file("map")).unwrap().grids()[0]
             .to_grid()
             .unwrap();
         (grid, problems.lines().skip(1).map(problem).collect())
@@ -108,7 +108,7 @@ fn layers_have_the_counts_of_an_independent_reader() {
             &[[18, 16, 16, 172], [16, 18, 16, 210], [43, 16, 16, 248]],
         ),
     ] {
-        let level = read_grids(levels().join(file)).unwrap();
+        let level = read_grid_file(levels().join(file)).unwrap();
         let found = level.select(layer).map(|grid| {
             let marked = grid.values().iter().filter(|&&value| value != 0).count();
             [

@@ -64,7 +64,7 @@ fn linked_points_make_paths_and_a_network() {
     );
     assert_warns(
         level.warnings(),
-        &["\"99\" is not one other point", "1 lone point"],
+        &["no other point has the id \"99\"", "1 lone point"],
     );
     let branch = &level.paths()[2];
     assert_eq!((branch.name(), branch.id()), ("fork to join", Some("2-4")));
@@ -129,4 +129,32 @@ fn an_isometric_map_turns_and_offsets_on_the_screen() {
         .read_bytes(text, Tiled);
     let on_screen = [[[96.0, 0.0], [80.0, 32.0]], [[96.0, 32.0], [128.0, 48.0]]];
     assert_eq!(all_points(&level.unwrap()), on_screen);
+}
+
+#[test]
+fn a_stretch_ends_at_a_dead_end_and_at_a_new_rule() {
+    let both_ways = [
+        point(1, "", &[("next", 2)]),
+        point(2, "", &[("next", 1), ("next2", 3)]),
+        point(3, "", &[("backup", 2)]),
+    ];
+    assert_eq!(
+        along(&read_all(&map(&both_ways.concat()), Tiled)),
+        [[1, 2], [2, 1], [2, 3], [3, 2]]
+    );
+
+    let chain = [1, 2, 3]
+        .map(|id| point(id, "", &[("next", id + 1)]))
+        .concat()
+        + &point(4, "", &[]);
+    let with = |name: &str| {
+        let own =
+            format!("x='30' y='0'><properties><property name='{name}' type='int' value='1'/>");
+        along(&read_all(
+            &map(&chain.replace("x='30' y='0'><properties>", &own)),
+            Tiled,
+        ))
+    };
+    assert_eq!(with("next_wave_delay"), [[1, 2, 3, 4]]);
+    assert_eq!(with("speed_limit"), [&[1, 2, 3][..], &[3, 4]]);
 }

@@ -35,6 +35,13 @@ impl Draft {
             "{}: it is a folder or a device",
             cannot_write(name)
         );
+        ensure!(
+            !["/dev/stdout", "/dev/stderr"]
+                .iter()
+                .any(|stream| is_same_file(name, stream.as_ref())),
+            "{}: standard output or error goes there; for a stream, give -",
+            cannot_write(name)
+        );
         let place = behind_links(name).with_context(|| cannot_write(name))?;
         let file = tempfile::tempfile_in(folder_of(&place)).with_context(|| cannot_write(name))?;
         Ok(Self {

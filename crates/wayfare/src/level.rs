@@ -31,7 +31,7 @@ pub(crate) fn read(
 ) -> Result<Level> {
     let options = ReadOptions::new().with_on_screen(reading.on_screen);
     let read = |all_shapes: bool| match &reading.links {
-        Some(links) => path_import::read_links(file, links),
+        Some(links) => path_import::read_link_files(file, links),
         None => options.with_all_shapes(all_shapes).read_file(file),
     };
     let mut level = read(reading.all_shapes);
@@ -51,7 +51,7 @@ pub(crate) fn read(
 
 /// The same for its grids.
 pub(crate) fn read_grids(file: &Path, warnings: &mut Vec<String>) -> Result<LevelGrids> {
-    let level = path_import::read_grids(file)?;
+    let level = path_import::read_grid_file(file)?;
     warnings.extend(named(file, level.warnings()));
     Ok(level)
 }

@@ -99,3 +99,17 @@ fn nothing_stays_of_an_interrupted_run() {
         }
     }
 }
+
+#[test]
+fn the_file_that_takes_standard_output_is_not_replaced() {
+    let folder = Folder::new().with("in.csv", TABLE).with("log", "old");
+    let log = fs::File::options()
+        .append(true)
+        .open(folder.0.path().join("log"));
+    let mut command = folder.command("run in.csv --trace log");
+    let output = command.stdout(log.unwrap()).output().unwrap();
+    assert_eq!(
+        (output.status.code(), folder.read("log").as_str()),
+        (Some(1), "old")
+    );
+}

@@ -80,6 +80,13 @@ fn a_level_resumes_while_its_file_and_options_are_the_same() {
     folder.refuses("run road.csv --count 6 --resume a.save", 1, &other);
     let folder = folder.with("road.csv", "x,y\n0,0\n101,0\n");
     folder.refuses("run road.csv --count 5 --resume a.save", 1, &other);
+
+    let folder = folder.with("road.txt", "0 0\n1 23\n");
+    folder.text("run road.txt --seconds 1 --save a.save");
+    let folder = folder.with("road.txt", "0  0\r\n1  23");
+    folder.text("run road.txt --resume a.save");
+    let folder = folder.with("road.txt", "0 0\n12 3\n");
+    folder.refuses("run road.txt --resume a.save", 1, &["not a save of"]);
 }
 
 #[test]

@@ -86,7 +86,7 @@ impl View {
         let [columns, rows] = grid.size().to_array();
         for cell in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
             self.square(
-                grid.centre(cell),
+                grid.center(cell),
                 0.96,
                 if cell[0] == 0 {
                     Color::from_hex(0x2d1c2e)
@@ -128,8 +128,8 @@ impl View {
         }
         if let Some((cell, kind)) = plan {
             let ink = game.may_build(cell, kind).map_or(BAD, |()| color(kind));
-            self.disc(grid.centre(cell), kind.stats().range, ink.with_alpha(0.08));
-            self.square(grid.centre(cell), 0.96, ink.with_alpha(0.35));
+            self.disc(grid.center(cell), kind.stats().range, ink.with_alpha(0.08));
+            self.square(grid.center(cell), 0.96, ink.with_alpha(0.35));
         }
     }
 

@@ -67,7 +67,7 @@ fn creeps(setup: &Setup, field: FieldId) -> Profile {
 impl Game {
     pub fn new(setup: Setup) -> Result<Self, Box<dyn Error>> {
         let (mut world, mut grid) = (World::new(), Grid::new(setup.size[0], setup.size[1])?);
-        let keep = grid.centre([setup.size[0] - 1, setup.size[1] / 2]);
+        let keep = grid.center([setup.size[0] - 1, setup.size[1] / 2]);
         let (field, mut state) = (grid.add_field([keep], RADIUS)?, State::default());
         world.spawn((grid,));
         state.registry.add("creeps", creeps(&setup, field))?;
@@ -94,7 +94,7 @@ impl Game {
 
     pub fn may_build(&self, cell: [u32; 2], kind: Kind) -> Result<(), Refusal> {
         let grid = self.grid();
-        if cell[0] == 0 || grid.get(cell) != Some(Ground::FREE) || grid.centre(cell) == self.keep {
+        if cell[0] == 0 || grid.get(cell) != Some(Ground::FREE) || grid.center(cell) == self.keep {
             Err(Refusal::Taken)
         } else if self.state.gold < kind.stats().cost {
             Err(Refusal::TooDear)
@@ -109,7 +109,7 @@ impl Game {
         self.may_build(cell, kind)?;
         self.set(cell, Ground::SOLID).ok_or(Refusal::Taken)?;
         self.state.gold -= kind.stats().cost;
-        let (tower, at) = (Tower { kind, reload: 0 }, self.grid().centre(cell));
+        let (tower, at) = (Tower { kind, reload: 0 }, self.grid().center(cell));
         let (body, facing) = (Collider::new(0.4).on(TOWERS), Heading::default());
         Ok(self.world.spawn((tower, Position(at), body, facing)))
     }
@@ -117,7 +117,7 @@ impl Game {
     /// For half of its cost.
     pub fn sell(&mut self, cell: [u32; 2]) -> Option<()> {
         self.crowd.reindex(&mut self.world).ok()?;
-        let (here, index) = (self.grid().centre(cell), self.crowd.index());
+        let (here, index) = (self.grid().center(cell), self.crowd.index());
         let tower = index.nearest(here, 0.0, TOWERS)?.id;
         self.state.gold += self.world.get::<&Tower>(tower).ok()?.kind.stats().cost / 2;
         self.world.despawn(tower).ok()?;

@@ -15,6 +15,7 @@ use crate::{MotionMessage, WayfareSystems};
 
 /// Steps the [`Bridge`] with the [`MotionPlugin`](crate::MotionPlugin), and keeps its twins.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct BridgePlugin;
 
 impl Plugin for BridgePlugin {

@@ -42,6 +42,7 @@ pub enum WayfareSystems {
 
 /// Steps followers, bodies, patrols, shuttles and lifetimes in `FixedUpdate`. It needs Bevy's `TimePlugin`.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct MotionPlugin;
 
 impl Plugin for MotionPlugin {

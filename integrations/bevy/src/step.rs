@@ -213,7 +213,7 @@ fn travel(
         let mut all = Bodies::new(unmarked(movers), marked(positions), unmarked(directions));
         with_each!(all:
             with_headings(headings.map(marked)),
-            with_steering(steerings.map(unmarked)),
+            with_steerings(steerings.map(unmarked)),
             with_arcs(arcs.map(peeled)),
             with_goals(goals.map(unmarked)),
             with_arenas(arenas.map(unmarked)),

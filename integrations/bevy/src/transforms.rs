@@ -15,6 +15,7 @@ use crate::components::{Follow, Heading, Paths, Position, PreviousPosition, Shut
 /// Writes the x and y of each entity that has a [`Position`] into its `Transform`, and turns that
 /// about z by its [`Heading`]. Leave it out if you draw by other means.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct TransformWritePlugin;
 
 impl Plugin for TransformWritePlugin {

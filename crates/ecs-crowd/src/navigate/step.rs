@@ -157,7 +157,7 @@ impl Navigators<'_> {
                 self.come_to_rest(row, Goal::arrive(point, grid.cell_side() * AT_REST), dt);
                 (State::Arrived, Vec2::ZERO)
             }
-            Course::NoWay => {
+            _ => {
                 self.movers[row].set_throttle(0.0);
                 // A goal that is yet to be born has cut nobody off.
                 if navigate.is_in(State::Fresh)

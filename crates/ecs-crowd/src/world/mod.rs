@@ -111,7 +111,7 @@ impl Crowd {
                 .with::<Flock>();
             *motion = std::mem::take(motion).with_behaviours(&behaviours);
         }
-        motion.keep_jumps(true);
+        motion.set_keep_jumps(true);
         self.line.starts.note(world);
         self.has_begun = true;
         self.flock(world)?;

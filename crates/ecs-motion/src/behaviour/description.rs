@@ -49,6 +49,7 @@ pub struct Description {
     pub(super) remembers: bool,
     /// Whether the step must scale its time by a `Pace`.
     pub(super) paced: bool,
+    reads_pace: bool,
     /// Whether it can move a child, in the parent's frame.
     pub(super) in_any_frame: bool,
     /// Whether a spawner must ask it for a new entity's place.
@@ -91,6 +92,7 @@ impl Description {
             moves: false,
             remembers: false,
             paced: false,
+            reads_pace: false,
             in_any_frame: true,
             places: true,
             needs: Vec::new(),
@@ -103,7 +105,7 @@ impl Description {
     /// multiplies its time by a [`Pace`](crate::Pace), and lets it move a child in the frame of
     /// its [`Parent`](crate::Parent).
     pub fn moves(mut self) -> Self {
-        (self.moves, self.remembers, self.paced) = (true, true, true);
+        (self.moves, self.remembers, self.paced) = (true, true, !self.reads_pace);
         self.needs::<Position>()
     }
 
@@ -132,9 +134,9 @@ impl Description {
     }
 
     /// It reads the [`Pace`](crate::Pace) itself, which is much faster where paces differ: the
-    /// step would otherwise call it for one entity at a time. Say this after [`moves`](Self::moves).
+    /// step would otherwise call it for one entity at a time.
     pub fn keeps_pace(mut self) -> Self {
-        self.paced = false;
+        (self.paced, self.reads_pace) = (false, true);
         self
     }
 

@@ -72,7 +72,7 @@ use crate::{Heading, MotionError, Rounding, Rows, SideOffset, Tables};
 /// ```
 pub trait Behaviour: Component + Clone + StateHash {
     /// Memory that it keeps between calls, or `()`. No result may depend on what an earlier step
-    /// left in it, since a rollback does not restore it.
+    /// left in it, since a rollback does not restore it. That of one of Wayfare's own is no part of the API.
     type Scratch: Default + Clone + Send + Sync + UnwindSafe + RefUnwindSafe;
 
     /// Its name, its needs and its stage.

@@ -141,7 +141,7 @@ impl<'a> Bodies<'a> {
     }
 
     /// With steerings that turn the headings.
-    pub fn with_steering(mut self, steerings: &'a mut [Steering]) -> Self {
+    pub fn with_steerings(mut self, steerings: &'a mut [Steering]) -> Self {
         self.columns.steerings = Some(steerings);
         self
     }

@@ -97,7 +97,7 @@ impl Stepper {
     }
 
     /// Whether to note [`jumps`](Self::jumps), which hits need.
-    pub fn keep_jumps(&mut self, keep: bool) {
+    pub fn set_keep_jumps(&mut self, keep: bool) {
         self.batch.reported.keeps_jumps = keep;
     }
 

@@ -346,12 +346,12 @@ impl Motion {
     }
 
     /// Makes later steps note their [`jumps`](Self::jumps), or not, which is the default.
-    pub fn keep_jumps(&mut self, keep: bool) {
+    pub fn set_keep_jumps(&mut self, keep: bool) {
         self.shows_jumps = keep;
     }
 
     /// Who jumped in the last step or was born in it, in the order of [`events`](Self::events).
-    /// There are none unless [`keep_jumps`](Self::keep_jumps) has asked for them.
+    /// There are none unless [`set_keep_jumps`](Self::set_keep_jumps) has asked for them.
     pub fn jumps(&self) -> impl ExactSizeIterator<Item = Jump> + Clone {
         (self.happened.jumps()).take(if self.shows_jumps { usize::MAX } else { 0 })
     }

@@ -8,7 +8,7 @@ type Seen = (f32, Option<[f32; 2]>, [f32; 2]);
 
 fn keeping() -> Rig {
     let mut rig = Rig::default();
-    rig.motion.keep_jumps(true);
+    rig.motion.set_keep_jumps(true);
     rig
 }
 

@@ -53,7 +53,7 @@ fn pushes_add_up_and_a_frozen_body_takes_them_too() {
 #[test]
 fn a_follower_slides_back_along_its_path_and_no_further_than_its_start() {
     let mut rig = Rig::default();
-    rig.motion.keep_jumps(true);
+    rig.motion.set_keep_jumps(true);
     let e = rig.follower(&[[0.0, 0.0], [10.0, 0.0], [10.0, 90.0]], 2.0, Mode::Once);
     let done = rig.follower(&line(4.0), 2.0, Mode::Once);
     rig.step(6.0);

@@ -206,7 +206,7 @@ fn what_moves_by_the_world_cannot_be_a_child_and_a_nan_does_not_spread() {
 fn children_jump_with_their_parent() {
     for keeps_jumps in [false, true] {
         let mut rig = Rig::default();
-        rig.motion.keep_jumps(keeps_jumps);
+        rig.motion.set_keep_jumps(keeps_jumps);
         let top = rig.body([1.0, 0.0], 8.0);
         rig.with(
             top,

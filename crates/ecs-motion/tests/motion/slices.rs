@@ -144,7 +144,7 @@ fn bodies_match() {
             let step = |&dt| {
                 let bodies = Bodies::new(&mut movers, &mut positions, &mut directions)
                     .with_headings(&mut headings)
-                    .with_steering(&mut steerings)
+                    .with_steerings(&mut steerings)
                     .with_goals(&mut goals)
                     .with_arenas(&mut arenas)
                     .with_inherited(&mut inherited)
@@ -266,7 +266,7 @@ fn bad_columns_and_a_bad_dt_are_refused_with_nothing_moved() {
     );
     let bodies = Bodies::new(&mut movers, &mut positions, &mut directions);
     refuses(
-        stepper.travel(bodies.with_steering(&mut [Steering::new(); 3]), 1.0),
+        stepper.travel(bodies.with_steerings(&mut [Steering::new(); 3]), 1.0),
         "Steering needs a column of Heading",
     );
     refuses(

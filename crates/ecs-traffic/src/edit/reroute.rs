@@ -24,7 +24,7 @@ impl Traffic {
     ) -> Result<(), RouteError> {
         let (seat, own) = self.running(world, entity)?;
         let edges = Vec::from_iter(route);
-        self.network.check_route(&edges)?;
+        (self.network.check_route(&edges)).map_err(RouteError::BadRoute)?;
         let (first, graph) = (edges[0], self.graph());
         if first != own && graph.edge(first).from() != graph.edge(own).to() {
             return Err(RouteError::Detached { first, own });
@@ -48,17 +48,21 @@ impl Traffic {
         &mut self,
         world: &World,
         entity: Entity,
-        last: EdgeId,
+        destination: EdgeId,
         cost: Cost,
     ) -> Result<(), RouteError> {
         let (seat, own) = self.running(world, entity)?;
         let route = self
             .network
-            .has(last)
-            .then(|| self.graph().route_between_edges(own, last, cost));
+            .has(destination)
+            .then(|| self.graph().route_between_edges(own, destination, cost));
         self.set_route(
             seat,
-            Route::new(route.flatten().ok_or(RouteError::NoRoute { own, last })?),
+            Route::new(
+                route
+                    .flatten()
+                    .ok_or(RouteError::NoRoute { own, destination })?,
+            ),
         );
         Ok(())
     }

@@ -345,6 +345,6 @@ fn a_busy_network_has_its_golden_hash() {
     movers.sort_by_key(|mover| mover.0);
     assert_eq!(
         StateHasher::hash(&(&sim.traffic, movers)),
-        0x4331269d4f79cd7b
+        0xe5ca875c4fda3c99
     );
 }

@@ -34,6 +34,7 @@ impl_state_hash!(FieldId(index));
 
 /// What a field tells a body to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Course {
     /// Go straight toward this point, and ask again on the way.
     Toward(Vec2),

@@ -180,9 +180,11 @@ mod tests {
                 );
                 let to = from + Vec2::new(any(-0.3, 0.3), any(-0.3, 0.3));
                 let is_near = glance.is_near_a_corner(from, reach);
-                assert_eq!(
-                    is_near,
-                    is_near_a_corner(&grid, from, reach),
+                // At a tie, rounding decides.
+                let exact =
+                    |more: f32| is_near_a_corner(&grid, from, (reach + more * side).max(0.0));
+                assert!(
+                    [exact(-0.02), exact(0.02)].contains(&is_near),
                     "{from} {reach}"
                 );
                 let is_clear = glance.is_clear(from, to, reach / 3.0);

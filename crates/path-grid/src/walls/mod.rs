@@ -28,7 +28,7 @@ pub struct Touch {
     /// How much of the move's time has passed by then, from 0 to 1.
     pub share: f32,
     /// Where the circle's centre is.
-    pub centre: Vec2,
+    pub center: Vec2,
     /// The unit vector out of the wall.
     pub normal: Vec2,
 }
@@ -144,7 +144,7 @@ impl<'a> Sweep<'a> {
     fn touch(&self, contact: Contact, centre: DVec2) -> Touch {
         Touch {
             share: contact.share as f32,
-            centre: self.terrain.frame.in_world(centre),
+            center: self.terrain.frame.in_world(centre),
             normal: contact.normal.as_vec2() + 0.0,
         }
     }

@@ -8,7 +8,7 @@ use crate::model::{cells, ground, random_cell, random_grid, random_point};
 
 /// All that a field says, at each cell's centre and lower corner.
 fn answers(grid: &Grid, id: FieldId) -> Vec<(Option<f32>, Course)> {
-    let points = cells(grid).flat_map(|cell| [grid.centre(cell), grid.centre(cell) - 0.5]);
+    let points = cells(grid).flat_map(|cell| [grid.center(cell), grid.center(cell) - 0.5]);
     points
         .map(|point| (grid.field(id).distance(point), grid.field(id).course(point)))
         .collect()

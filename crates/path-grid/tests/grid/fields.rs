@@ -12,7 +12,7 @@ fn walk(field: Field<'_>, mut at: Vec2) -> Option<Vec<Vec2>> {
         match field.course(at) {
             Course::Toward(point) => at += (point - at).clamp_length_max(0.2),
             Course::Arrived(_) => return Some(trail),
-            Course::NoWay => return None,
+            _ => return None,
         }
         trail.push(at);
         assert!(trail.len() < 10_000, "it walks in circles at {at}");
@@ -27,10 +27,10 @@ fn distances_are_those_of_a_plain_search() {
         let goal = random_cell(&mut dice, &grid);
         let expected = distances(&grid, goal, width);
         let id = grid
-            .add_field([grid.centre(goal)], width as f32 * 0.5)
+            .add_field([grid.center(goal)], width as f32 * 0.5)
             .unwrap();
         for (cell, expected) in cells(&grid).zip(expected) {
-            let found = grid.field(id).distance(grid.centre(cell));
+            let found = grid.field(id).distance(grid.center(cell));
             if expected.is_finite() {
                 assert_near(found.unwrap(), expected, expected * 2e-4);
             } else if width == 1 && !grid.get(cell).unwrap().is_solid() {
@@ -73,7 +73,7 @@ fn in_the_open_a_walk_is_nearly_straight() {
     let mut grid = Grid::new(101, 101).unwrap();
     let id = grid.add_field([[0.5, 0.5]], 0.0).unwrap();
     for row in (0..=100).step_by(5) {
-        let from = grid.centre([100, row]);
+        let from = grid.center([100, row]);
         let length = walk(grid.field(id), from).unwrap().len() as f32 * 0.2;
         assert!(length < from.length() * 1.03, "{length} from {from}");
     }

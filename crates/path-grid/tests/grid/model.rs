@@ -31,7 +31,7 @@ pub(crate) fn random_cell(dice: &mut Dice, grid: &Grid) -> [u32; 2] {
 /// Often a centre, a corner or on an edge.
 pub(crate) fn random_point(dice: &mut Dice, grid: &Grid) -> Vec2 {
     let within = [(); 2].map(|()| [0.5, 0.5, 0.0, dice.range(0.01, 0.99)][dice.below(4)]);
-    grid.centre(random_cell(dice, grid)) + (Vec2::from(within) - 0.5) * grid.cell_side()
+    grid.center(random_cell(dice, grid)) + (Vec2::from(within) - 0.5) * grid.cell_side()
 }
 
 pub(crate) fn cells(grid: &Grid) -> impl Iterator<Item = [u32; 2]> + use<> {
@@ -74,7 +74,7 @@ pub(crate) fn distances(grid: &Grid, goal: [u32; 2], width: i32) -> Vec<f64> {
 /// How far a point is from the nearest solid cell.
 pub(crate) fn clearance(grid: &Grid, point: Vec2) -> f32 {
     let gap = |cell| {
-        ((point - grid.centre(cell)).abs() - grid.cell_side() * 0.5)
+        ((point - grid.center(cell)).abs() - grid.cell_side() * 0.5)
             .max(Vec2::ZERO)
             .length()
     };

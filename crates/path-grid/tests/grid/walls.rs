@@ -38,7 +38,7 @@ fn a_cast_ends_where_the_circle_first_touches() {
             continue;
         }
         let touch = grid.cast(from, to, radius);
-        let end = touch.map_or(to, |touch| touch.centre);
+        let end = touch.map_or(to, |touch| touch.center);
         assert!(
             clearance_along(&grid, from, end) > radius * 0.998,
             "seed {seed}"

@@ -36,8 +36,8 @@ fn an_unstraightened_way_costs_what_a_plain_search_finds() {
         let found = way(
             &mut finders[wide],
             &grid,
-            grid.centre(from),
-            grid.centre(to),
+            grid.center(from),
+            grid.center(to),
         );
         if expected.is_finite() {
             let cost = |at| f32::from(grid.get(grid.cell_at(at).unwrap()).unwrap().cost().unwrap());

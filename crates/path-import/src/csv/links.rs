@@ -35,7 +35,10 @@ const NAME_WORDS: [&str; 7] = ["name", "id", "osmid", "node", "label", "key", "i
 ///
 /// # Errors
 /// If a file cannot be read, a table lacks a column, or a link names no node.
-pub fn read_links(nodes: impl AsRef<Path>, links: impl AsRef<Path>) -> Result<Level, ImportError> {
+pub fn read_link_files(
+    nodes: impl AsRef<Path>,
+    links: impl AsRef<Path>,
+) -> Result<Level, ImportError> {
     let (nodes, links, mut draft) = (nodes.as_ref(), links.as_ref(), Draft::default());
     let read = load(nodes).and_then(|bytes| Nodes::read(&bytes, &mut draft));
     let read = read.map_err(|error| error.in_file(nodes))?;
@@ -52,7 +55,7 @@ pub fn read_links(nodes: impl AsRef<Path>, links: impl AsRef<Path>) -> Result<Le
 /// ```
 ///
 /// # Errors
-/// As for [`read_links`].
+/// As for [`read_link_files`].
 pub fn read_link_bytes(
     nodes: impl AsRef<[u8]>,
     links: impl AsRef<[u8]>,
@@ -77,6 +80,8 @@ fn cell(row: &Row, column: usize) -> &str {
 /// The nodes by the cells of one column. `None` is for a text that several have.
 #[derive(Default)]
 struct Names {
+    /// The column's.
+    title: String,
     exact: BTreeMap<String, Option<usize>>,
     /// In any letter case, and with `7.0` for `7`.
     loose: BTreeMap<String, Option<usize>>,
@@ -85,6 +90,16 @@ struct Names {
 impl Names {
     fn loosen(name: &str) -> String {
         name.strip_suffix(".0").unwrap_or(name).to_lowercase()
+    }
+
+    /// Lower for a column that links are more likely to go by. `end` is the title of one of theirs.
+    fn doubt(&self, end: &str) -> u8 {
+        let has = |word: &str| words(&self.title).iter().any(|own| own == word);
+        match end.to_lowercase().contains("name") {
+            true if has("name") => 0,
+            _ if has("id") || has("osmid") => 1,
+            _ => 2 + u8::from(has("index")),
+        }
     }
 
     fn add(&mut self, name: &str, node: usize) {
@@ -133,8 +148,16 @@ impl Nodes {
         if columns.is_empty() {
             return Err(unnamed());
         }
-        let (mut names, mut count): (Vec<Names>, usize) =
-            (columns.iter().map(|_| Names::default()).collect(), 0);
+        let (mut names, mut count): (Vec<Names>, usize) = (
+            columns
+                .iter()
+                .map(|&column| Names {
+                    title: layout.names[column].clone(),
+                    ..Names::default()
+                })
+                .collect(),
+            0,
+        );
         let points = super::waypoints(&text, &layout, draft, |row| {
             (names.iter_mut().zip(&columns))
                 .for_each(|(names, &column)| names.add(cell(row, column), count));
@@ -178,8 +201,27 @@ impl Nodes {
         let names = self
             .names
             .iter()
-            .min_by_key(misses)
+            .min_by_key(|names| (misses(names), names.doubt(header.cell(ends[0]))))
             .expect("the nodes have names");
+        let differs = |other: &Names| {
+            let mut cells = body()
+                .take(OPENING_ROWS)
+                .map(|row| cell(&row, ends[0]).to_owned());
+            misses(&other) == 0 && cells.any(|name| other.get(&name) != names.get(&name))
+        };
+        if let Some(other) = self.names.iter().find(|other| differs(other)) {
+            let (own, other) = (quote(&names.title), quote(&other.title));
+            draft.warn(format!(
+                "the links go by the nodes' {own}, though {other} would fit too"
+            ));
+        }
+        if header
+            .cells
+            .iter()
+            .any(|title| ["geometry", "wkt"].contains(&&*title.to_lowercase()))
+        {
+            draft.warn("each link is straight, and x and y are not projected; for a map's geometry, export GeoJSON".to_owned());
+        }
         let mut is_linked: Vec<bool> = vec![false; self.points.len()];
         for row in body() {
             let [start, end] = ends.map(|end| names.get(cell(&row, end)));

@@ -48,15 +48,30 @@ fn not_understood(road: &LevelPath, name: &str, warnings: &mut Warnings) {
 
 pub(super) fn direction(road: &LevelPath, warnings: &mut Warnings) -> Direction {
     // F, T and B are how shapefiles spell it: from, to and both.
-    match tag(road, "oneway").as_str() {
+    match tag(road, "oneway").trim_end_matches(".0") {
         "yes" | "true" | "1" | "f" => return Direction::AsDrawn,
         "-1" | "reverse" | "t" => return Direction::Reversed,
         "no" | "false" | "0" | "b" | "reversible" | "alternating" => return Direction::Both,
-        "" if matches!(tag(road, "two_way").as_str(), "yes" | "true" | "1") => {
-            return Direction::Both;
-        }
         "" => {}
         _ => not_understood(road, "oneway", warnings),
+    }
+    // pandas writes 1.0 in a column that has gaps, GMNS `directed`, and Gephi a type.
+    for (name, if_so, if_not) in [
+        ("two_way", Direction::Both, Direction::AsDrawn),
+        ("directed", Direction::AsDrawn, Direction::Both),
+    ] {
+        match tag(road, name).trim_end_matches(".0") {
+            "yes" | "y" | "x" | "true" | "1" => return if_so,
+            "no" | "n" | "false" | "0" => return if_not,
+            "" => {}
+            _ => not_understood(road, name, warnings),
+        }
+    }
+    if road
+        .class()
+        .is_some_and(|class| class.eq_ignore_ascii_case("undirected"))
+    {
+        return Direction::Both;
     }
     let is_implied = matches!(tag(road, "junction").as_str(), "roundabout" | "circular")
         || road.class() == Some("motorway");

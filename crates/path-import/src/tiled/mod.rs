@@ -151,6 +151,12 @@ impl Reader<'_> {
             return Ok(());
         }
         let labels = self.labels(object, &template)?;
+        if !matches!(shape, Shape::Point | Shape::Line(..)) && !object.links().is_empty() {
+            self.draft.warn(format!(
+                "links of shapes in {} are left out: only points make routes",
+                quote(name)
+            ));
+        }
         let degrees = object.rotation.or(template.rotation).unwrap_or_default();
         let place = (self.view).placing(offset, DVec2::new(object.x, object.y), degrees);
         let (points, closed): (Vec<DVec2>, bool) = match shape {

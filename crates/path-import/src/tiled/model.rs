@@ -81,6 +81,18 @@ pub(super) enum Shape<'a> {
     Other(&'static str),
 }
 
+/// As `next`, `next2` or `nextWaypointId` are, and `next_wave_delay` is not.
+fn is_next(name: &str) -> bool {
+    let letters = name.replace(|letter: char| !letter.is_alphabetic(), "");
+    let rest = letters
+        .strip_prefix("next")
+        .map(|rest| rest.trim_end_matches("id"));
+    matches!(
+        rest,
+        Some("" | "node" | "point" | "waypoint" | "wp" | "a" | "b" | "c" | "left" | "right")
+    )
+}
+
 impl Object {
     pub(super) fn shape<'a>(&'a self, template: &'a Self) -> Shape<'a> {
         let size = [
@@ -130,8 +142,7 @@ impl Object {
             if let Some(items) = value.as_array() {
                 let objects = items.iter().filter(|item| item["type"] == "object");
                 links.extend(objects.map(|item| (name.clone(), item["value"].clone())));
-            } else if kind == "object"
-                || name.starts_with("next") && (value.is_string() || value.is_number())
+            } else if kind == "object" || is_next(&name) && (value.is_string() || value.is_number())
             {
                 links.push((name, value.clone()));
             }

@@ -10,8 +10,10 @@ use crate::draft::Draft;
 use crate::error::quote;
 use crate::level::Labels;
 
-/// A link whose name starts so leads to its own point.
-const BACKWARD: [&str; 3] = ["prev", "back", "from"];
+/// A link that is called so leads to its own point.
+const BACKWARD: [&str; 4] = ["prev", "previous", "back", "from"];
+/// A point that has its own value for one of these starts a new stretch.
+const RULES: [&str; 3] = ["speed_limit", "oneway", "two_way"];
 
 pub(super) struct Stop {
     /// The number of its layer.
@@ -74,24 +76,27 @@ fn links(stops: &[Stop], draft: &mut Draft) -> BTreeSet<(usize, usize)> {
             .iter()
             .filter(|(_, value)| *value != 0 && *value != "")
         {
+            let first_word = name
+                .split(|letter: char| !letter.is_alphabetic())
+                .next()
+                .unwrap_or_default();
             let text = value
                 .as_str()
                 .map_or(value.to_string(), |text| text.trim().to_owned());
-            let named = names
-                .get(&*text)
-                .copied()
-                .flatten()
-                .filter(|_| value.is_string());
-            match named
-                .or(ids.get(&*text).copied())
-                .filter(|&other| other != index)
-            {
-                Some(other) if BACKWARD.iter().any(|word| name.starts_with(word)) => {
-                    _ = links.insert((other, index))
-                }
+            let (named, numbered) = (
+                names.get(&*text).copied().flatten(),
+                ids.get(&*text).copied(),
+            );
+            let found = if value.is_string() {
+                named.or(numbered)
+            } else {
+                numbered.or(named)
+            };
+            match found.filter(|&other| other != index) {
+                Some(other) if BACKWARD.contains(&first_word) => _ = links.insert((other, index)),
                 Some(other) => _ = links.insert((index, other)),
                 None => draft.warn(format!(
-                    "{} of point {} is left out: {} is not one other point",
+                    "{} of point {} is left out: no other point has the id {}, or alone that name",
                     quote(name),
                     quote(stop.title()),
                     quote(&text)
@@ -113,7 +118,16 @@ fn add_stretches(
         degrees[from][1] += 1;
         degrees[to][0] += 1;
     }
-    let is_inner = |stop: usize| degrees[stop] == [1, 1];
+    let mut is_inner = Vec::from_iter(degrees.iter().map(|&degree| degree == [1, 1]));
+    for &(from, to) in links {
+        let changes = |rule: &&str| {
+            let [before, own] = [from, to].map(|stop| stops[stop].labels.properties.get(*rule));
+            own.is_some() && own != before
+        };
+        // One whose only link leads back is an end.
+        is_inner[to] &= !(links.contains(&(to, from)) || RULES.iter().any(changes));
+    }
+    let is_inner = |stop: usize| is_inner[stop];
     let (rings, starts): (Vec<_>, Vec<_>) = links.iter().partition(|link| is_inner(link.0));
     let mut left = links.clone();
     for &(first, second) in starts.into_iter().chain(rings) {
@@ -152,6 +166,15 @@ fn add_in_order(mut stops: Vec<&Stop>, draft: &mut Draft) -> Result<(), ImportEr
         stops.sort_by_key(|stop| stop.number());
         draft.warn(format!(
             "the points of {} go by the numbers in their names, not by their order",
+            quote(&name)
+        ));
+    }
+    if numbers.len() < stops.len()
+        && stops.iter().all(|stop| stop.number().is_some())
+        && numbers.len() > 1
+    {
+        draft.warn(format!(
+            "the points of {} go by their order, since a number comes twice",
             quote(&name)
         ));
     }

@@ -33,9 +33,8 @@ impl Origin {
     fn of(simulation: &Simulation) -> Result<Self> {
         let mut fingerprint = simulation.fingerprint;
         for level in &simulation.levels {
-            let mut bytes = fs::read(level).with_context(|| level.display().to_string())?;
-            bytes.retain(|byte| !byte.is_ascii_whitespace());
-            fingerprint = StateHasher::hash(&(fingerprint, bytes));
+            let bytes = fs::read(level).with_context(|| level.display().to_string())?;
+            fingerprint = StateHasher::hash(&(fingerprint, without_layout(&bytes)));
         }
         Ok(Self {
             seed: Bits(simulation.registry.seed()),
@@ -43,6 +42,20 @@ impl Origin {
             built_in: simulation.built_in.clone(),
         })
     }
+}
+
+/// Keeps only the white space that parts two numbers or words, as one space.
+fn without_layout(bytes: &[u8]) -> Vec<u8> {
+    let is_of_word = |byte: &u8| byte.is_ascii_alphanumeric() || b".-".contains(byte);
+    let mut kept: Vec<u8> = Vec::new();
+    for word in bytes
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+    {
+        kept.extend((kept.last().is_some_and(is_of_word) && is_of_word(&word[0])).then_some(b' '));
+        kept.extend(word);
+    }
+    kept
 }
 
 /// Replaces `out` by a whole save, or leaves it as it was.
@@ -71,8 +84,8 @@ fn go_on(simulation: &mut Simulation, opened: &Opened<'_>) -> Result<()> {
     let (now, then) = (Origin::of(simulation)?, &opened.origin);
     ensure!(
         now.fingerprint.0 == then.fingerprint.0,
-        "it is not a save of {} as that is now; only comments, `title` and `seconds` may differ, \
-         and a level needs the same options",
+        "it is not a save of {} as that is now; of a scene only comments, `title` and `seconds` may \
+         differ, and of a level neither its contents nor --count, --select or how it is read",
         simulation.file
     );
     ensure!(

@@ -29,7 +29,7 @@ pub(super) fn profile(table: &Table<'_>, name: &str, stage: &mut Stage<'_>) -> R
             let parent = item.table(PARENT_KEYS)?;
             let turns = parent.read("turn", Item::boolean)?.unwrap_or(true);
             // The player must know of each jump that carries a child along.
-            stage.simulation.motion.keep_jumps(true);
+            stage.simulation.motion.set_keep_jumps(true);
             Footing::Parent {
                 parent: target::read(&parent, stage)?,
                 place,

@@ -5,7 +5,7 @@ use bevy_time::Time;
 use ecs_crowd::{CrowdError, FieldId, Navigators};
 use ecs_motion::Vec2;
 
-use super::{Beacon, Body, Map, Navigate};
+use super::{Beacon, BodyEntity, Map, Navigate};
 use crate::MotionMessage;
 use crate::components::*;
 use crate::step::Engine;
@@ -14,7 +14,7 @@ use crate::step::Engine;
 pub(super) fn follow_beacons(
     map: Option<ResMut<Map>>,
     beacons: Query<(Entity, &Beacon, &Position)>,
-    mut goals: Local<Vec<(FieldId, Body, Vec2)>>,
+    mut goals: Local<Vec<(FieldId, BodyEntity, Vec2)>>,
 ) -> Result {
     let Some(mut map) = map else { return Ok(()) };
     goals.clear();
@@ -23,7 +23,7 @@ pub(super) fn follow_beacons(
             beacon
                 .fields()
                 .iter()
-                .map(|&field| (field, Body(entity), position.0.0)),
+                .map(|&field| (field, BodyEntity(entity), position.0.0)),
         );
     }
     goals.sort_unstable_by_key(|&(field, body, _)| (field, body));

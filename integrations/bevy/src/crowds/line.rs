@@ -6,7 +6,7 @@ use bytemuck::TransparentWrapper;
 use ecs_crowd::{self as crowd, Break, Moves};
 use ecs_motion::{self as motion, PreviousPosition};
 
-use super::{Body, Collider, Navigate, Separate, Shot, Walls};
+use super::{BodyEntity, Collider, Navigate, Separate, Shot, Walls};
 use crate::components::{Lifetime, Move2D, Pace, Position, peeled, unmarked};
 
 /// Where a body started the step. A `PreviousPosition` will not do, since a jump shifts it.
@@ -78,7 +78,7 @@ pub(super) fn tables<'a>(query: &'a mut Query<Columns>) -> Result<Vec<Table<'a>>
 
 #[derive(Debug, Default)]
 pub(super) struct Line {
-    pub(super) ids: Vec<Body>,
+    pub(super) ids: Vec<BodyEntity>,
     pub(super) colliders: Vec<crowd::Collider>,
     starts: Vec<PreviousPosition>,
     pub(super) positions: Vec<motion::Position>,
@@ -101,7 +101,7 @@ impl Line {
         let count = tables.partition_point(|table| rank(table).is_some());
         let tables = &mut tables[..count];
         gather(&mut self.ids, tables, |table| {
-            Body::wrap_slice(table.entities)
+            BodyEntity::wrap_slice(table.entities)
         });
         gather(&mut self.starts, tables, |table| table.starts);
         gather(&mut self.positions, tables, |table| table.positions);
@@ -152,7 +152,7 @@ impl Line {
         self.rows.get(&entity).is_some_and(Option::is_some)
     }
 
-    pub(super) fn moves<'a>(&'a mut self, grid: Option<&'a crowd::Grid>) -> Moves<'a, Body> {
+    pub(super) fn moves<'a>(&'a mut self, grid: Option<&'a crowd::Grid>) -> Moves<'a, BodyEntity> {
         let moves = Moves::new(
             &self.ids,
             &self.colliders,

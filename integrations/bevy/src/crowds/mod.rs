@@ -18,12 +18,13 @@ use line::Trail;
 
 /// Adds crowds to the step of the [`MotionPlugin`](crate::MotionPlugin).
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct CrowdPlugin;
 
 impl Plugin for CrowdPlugin {
     fn build(&self, app: &mut App) {
         let prepare = (line::note_starts, fields::follow_beacons, fields::navigate).chain();
-        app.init_resource::<Bodies>()
+        app.init_resource::<BodyIndex>()
             .add_message::<HitMessage>()
             .add_systems(
                 FixedUpdate,
@@ -35,7 +36,7 @@ impl Plugin for CrowdPlugin {
         app.world_mut()
             .get_resource_or_init::<Engine>()
             .stepper
-            .keep_jumps(true);
+            .set_keep_jumps(true);
     }
 }
 
@@ -59,12 +60,12 @@ deref!(Map: Grid);
 
 /// The bodies as the last step left them, for queries. One may have been despawned since.
 #[derive(Clone, Debug, Default, Resource)]
-pub struct Bodies(Index<Body>);
+pub struct BodyIndex(Index<BodyEntity>);
 
-impl std::ops::Deref for Bodies {
-    type Target = Index<Body>;
+impl std::ops::Deref for BodyIndex {
+    type Target = Index<BodyEntity>;
 
-    fn deref(&self) -> &Index<Body> {
+    fn deref(&self) -> &Index<BodyEntity> {
         &self.0
     }
 }
@@ -72,11 +73,11 @@ impl std::ops::Deref for Bodies {
 /// An entity, as a query or [`Shot::ignoring`](crowd::Shot::ignoring) names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, TransparentWrapper)]
 #[repr(transparent)]
-pub struct Body(pub Entity);
+pub struct BodyEntity(pub Entity);
 
-impl BodyId for Body {}
+impl BodyId for BodyEntity {}
 
-impl crowd::internal::Number for Body {
+impl crowd::internal::Number for BodyEntity {
     #[inline(always)]
     fn to_number(self) -> u64 {
         messages::rank(self.0)
@@ -90,13 +91,13 @@ impl crowd::internal::Number for Body {
     }
 }
 
-impl Ord for Body {
+impl Ord for BodyEntity {
     fn cmp(&self, other: &Self) -> std::cmp::Ordering {
         messages::rank(self.0).cmp(&messages::rank(other.0))
     }
 }
 
-impl PartialOrd for Body {
+impl PartialOrd for BodyEntity {
     fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
         Some(self.cmp(other))
     }

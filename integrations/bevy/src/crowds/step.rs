@@ -2,12 +2,13 @@
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryItem;
 use bevy_time::Time;
 use ecs_crowd::{self as crowd, Barriers, Break, CrowdError, Grid, Hits, Separation};
 use ecs_motion::{self as motion, EventKind};
 
 use super::line::{self, Columns, Line, Table, gather, scatter};
-use super::{Bodies, Body, HitMessage, Map};
+use super::{BodyEntity, BodyIndex, HitMessage, Map};
 use crate::MotionMessage;
 use crate::components::{Follow, Patrol, Shuttle};
 use crate::step::Engine;
@@ -26,14 +27,18 @@ pub(super) struct Scratch {
     separation: Separation,
     barriers: Barriers,
     crashes: Vec<(Entity, f32)>,
-    hits: Hits<Body>,
-    impacts: Vec<crowd::Impact<Body>>,
+    hits: Hits<BodyEntity>,
+    impacts: Vec<crowd::Impact<BodyEntity>>,
 }
 
 type OnRails<'a> = AnyOf<(&'a mut Follow, &'a mut Patrol, &'a mut Shuttle)>;
 
 pub(super) fn step(
-    (mut engine, mut bodies, mut out): (ResMut<Engine>, ResMut<Bodies>, MessageWriter<HitMessage>),
+    (mut engine, mut bodies, mut out): (
+        ResMut<Engine>,
+        ResMut<BodyIndex>,
+        MessageWriter<HitMessage>,
+    ),
     (time, map): (Res<Time>, Option<Res<Map>>),
     mut own: Local<Scratch>,
     mut query: Query<Columns>,
@@ -86,7 +91,7 @@ pub(super) fn step(
             .filter(|own| own.hits() > FEW_HITS)
             .map(|own| own.0.clone())
         {
-            kept.forget(|body: Body| !query.contains(body.0));
+            kept.forget(|body: BodyEntity| !query.contains(body.0));
             (query.get_mut(shot)?.1.2.into_iter()).for_each(|mut own| own.0.clone_from(&kept));
         }
     }
@@ -103,13 +108,7 @@ pub(super) fn step(
     Ok(())
 }
 
-fn pause(
-    (follow, patrol, shuttle): (
-        Option<Mut<Follow>>,
-        Option<Mut<Patrol>>,
-        Option<Mut<Shuttle>>,
-    ),
-) {
+fn pause((follow, patrol, shuttle): QueryItem<OnRails>) {
     follow.into_iter().for_each(|mut own| own.set_paused(true));
     patrol.into_iter().for_each(|mut own| own.set_paused(true));
     shuttle.into_iter().for_each(|mut own| own.set_paused(true));

@@ -29,10 +29,10 @@ fn a_shot_hits_what_a_query_finds_and_stays_there() {
     assert_eq!(drain::<MotionMessage>(&mut app)[0].kind, EventKind::Spent);
     assert!(run::<HitMessage>(&mut app, 3).is_empty());
     assert_eq!(at(&app, shot), [20.0, 0.0]);
-    let bodies = app.world().resource::<Bodies>();
+    let bodies = app.world().resource::<BodyIndex>();
     assert_eq!(
         bodies.nearest([23.0, 5.0], 9.0, Layers::ALL).unwrap().id,
-        Body(near)
+        BodyEntity(near)
     );
 }
 
