@@ -3,9 +3,9 @@
 
 use std::error::Error;
 
-use ecs_motion::{PathId, PathSet, World};
+use ecs_motion::{PathSet, World};
 use ecs_traffic::{
-    Drive, EdgeId, Gate, GraphBuilder, Mover, Road, Rules, Traffic, TrafficEvent, TrafficEventKind,
+    Drive, Gate, GraphBuilder, Mover, Road, Rules, Traffic, TrafficEvent, TrafficEventKind,
 };
 
 const DT: f32 = 1.0 / 60.0;
@@ -15,17 +15,17 @@ struct Item(&'static str);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut paths, mut builder): (PathSet, GraphBuilder) = Default::default();
-    let left: EdgeId = builder.add(paths.add([[-100.0, 0.0], [0.0, 0.0]])?);
-    let top: EdgeId = builder.add(paths.add([[0.0, -100.0], [0.0, 0.0]])?);
-    let belt: PathId = paths.add([[0.0, 0.0], [80.0, 0.0]])?;
-    let out: EdgeId = builder.add(Road::new(belt).with_speed_limit(25.0));
-    let mut traffic: Traffic = Traffic::new(&builder.build(&paths)?, Rules::new(5.0, 5.0))?;
+    let left = builder.add(paths.add([[-100.0, 0.0], [0.0, 0.0]])?);
+    let top = builder.add(paths.add([[0.0, -100.0], [0.0, 0.0]])?);
+    let belt = paths.add([[0.0, 0.0], [80.0, 0.0]])?;
+    let out = builder.add(Road::new(belt).with_speed_limit(25.0));
+    let mut traffic = Traffic::new(&builder.build(&paths)?, Rules::new(5.0, 5.0))?;
 
-    let feeds: [(&str, Drive); 2] = [
+    let feeds = [
         ("gear", Drive::new([left, out], 30.0, 5.0)),
         ("bolt", Drive::new([top, out], 30.0, 3.0)),
     ];
-    let mut world: World = World::new();
+    let mut world = World::new();
     let (mut packed, mut busy_until): (u32, u32) = (0, 0);
     for tick in 0..1200 {
         if tick == busy_until {
@@ -43,11 +43,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let arrived = |event: &TrafficEvent| event.kind == TrafficEventKind::Arrived;
         for event in traffic.events().filter(arrived) {
-            let name: &str = world.get::<&Item>(event.entity)?.0;
+            let name = world.get::<&Item>(event.entity)?.0;
             world.despawn(event.entity)?;
             let movers = world.query_mut::<&Mover>().into_iter();
-            let waiting: usize = movers.filter(|mover| mover.is_blocked()).count();
-            let time: f32 = tick as f32 * DT + event.time;
+            let waiting = movers.filter(|mover| mover.is_blocked()).count();
+            let time = tick as f32 * DT + event.time;
             println!("{time:5.2} s: packed a {name}, {waiting} items wait");
             packed += 1;
         }

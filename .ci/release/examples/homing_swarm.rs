@@ -3,25 +3,24 @@
 use std::error::Error;
 
 use ecs_motion::{
-    Curve, Direction, Entity, EventKind, Follow, Goal, Heading, Lifetime, Mode, Motion, Move2D,
-    PathId, PathSet, Position, Steering, ThrustAlongHeading, World,
+    Curve, Direction, EventKind, Follow, Goal, Heading, Lifetime, Mode, Motion, Move2D, PathSet,
+    Position, Steering, ThrustAlongHeading, World,
 };
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (mut world, mut paths, mut motion): (World, PathSet, Motion) =
-        (World::new(), PathSet::new(), Motion::new());
-    let course: Curve = Curve::catmull_rom_closed(
+    let (mut world, mut paths, mut motion) = (World::new(), PathSet::new(), Motion::new());
+    let course = Curve::catmull_rom_closed(
         [[300.0, 0.0], [0.0, 200.0], [-300.0, 0.0], [0.0, -200.0]],
         0.1,
     );
-    let id: PathId = paths.add_closed(course.points()?)?;
-    let ship: Entity = world.spawn((
+    let id = paths.add_closed(course.points()?)?;
+    let ship = world.spawn((
         Position(paths.path(id).start()),
         Follow::new(paths.path(id), 110.0).with_mode(Mode::Loop),
     ));
 
     for index in 0..10_000 {
-        let share: f32 = index as f32 / 10_000.0;
+        let share = index as f32 / 10_000.0;
         world.spawn((
             Position::default(),
             Heading::from_angle(index as f32),
@@ -38,7 +37,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     while world.len() > 1 {
         motion.step(&mut world, &paths, 1.0 / 60.0)?;
         for event in motion.events() {
-            let tally: &mut u32 = match event.kind {
+            let tally = match event.kind {
                 EventKind::Arrived => &mut hits,
                 EventKind::Expired => &mut misses,
                 _ => continue,
